@@ -1,0 +1,27 @@
+"""The tree of commands. Commands import the library when they run, to keep `--help` quick."""
+
+from typing import Annotated
+
+import typer
+
+from oddsworth.cli import ayto, bingo, engine
+from oddsworth.cli.options import group
+
+app = group("Exact odds and best play for games of chance and deduction.")
+app.add_typer(engine.app)
+app.add_typer(bingo.app, name="bingo")
+app.add_typer(ayto.app, name="ayto")
+
+
+@app.callback(invoke_without_command=True)
+def _start(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        print("oddsworth", metadata.version("oddsworth"))
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())

@@ -1,0 +1,5 @@
+"""`oddsworth bingo`."""
+
+from oddsworth.cli.options import group
+
+app = group("Dice bingo: tournaments and replays.")

@@ -1,0 +1,5 @@
+"""Commands for games written as rules."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,29 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Seed = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Repeat a run: the same seed gives the same result."),
+]
+
+
+def group(summary: str) -> typer.Typer:
+    """A group of commands, which shows its help when it is given none."""
+    return typer.Typer(
+        help=summary,
+        callback=_help_if_alone,
+        invoke_without_command=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+
+
+def _help_if_alone(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        print(context.get_help())

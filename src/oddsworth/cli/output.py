@@ -1,0 +1,91 @@
+"""Where output goes: results to stdout; progress, notices and errors to stderr."""
+
+from __future__ import annotations
+
+import json
+import logging
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
+
+from oddsworth.core.text import printable
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+    from rich.progress import Progress as Display
+
+    from oddsworth.core.work import Progress
+
+_PATIENCE = 0.3  # Seconds before work counts as long.
+
+
+def show(view: RenderableType | Mapping[str, object]) -> None:
+    """Print a terminal view, or a mapping as JSON."""
+    if isinstance(view, Mapping):
+        print(json.dumps(view, indent=2, allow_nan=False))
+        return
+    from rich.segment import Segments
+
+    from oddsworth.views.terminal import console
+
+    screen = console()
+    with screen.capture() as captured:
+        screen.print(Segments(screen.render(view)))
+    lines = "".join(f"{line.rstrip()}\n" for line in captured.get().splitlines())
+    if screen.options.ascii_only:
+        lines = lines.translate(str.maketrans("█▉▊▋▌▍▎▏", "#####   "))
+    sys.stdout.write(lines)
+    sys.stdout.flush()
+
+
+def complain(message: str) -> None:
+    """Print a refusal."""
+    print("Error:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+class Notices(logging.Handler):
+    """Prints what the library logs, such as that it is compiling."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(printable(record.getMessage()), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A progress callback that draws a bar on a terminal, once the work has proved long."""
+    started, watched = time.monotonic(), sys.stderr.isatty()
+    display: Display | None = None
+
+    def progress(stage: str, done: int, total: int | None) -> None:
+        nonlocal display
+        if not watched or time.monotonic() - started < _PATIENCE:
+            return
+        if display is None:
+            display = stack.enter_context(_display())
+            display.console.show_cursor(True)  # Ctrl-C leaves no chance to bring it back.
+        if not display.tasks or display.tasks[0].description != stage:
+            for task in display.task_ids:
+                display.remove_task(task)
+            display.add_task(stage, total=total, completed=done)
+        display.update(display.task_ids[0], completed=done, total=total)
+
+    with ExitStack() as stack:
+        yield progress
+
+
+def _display() -> Display:
+    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+    from oddsworth.views.terminal import console
+
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TextColumn("{task.completed:,.0f}"),
+        TimeRemainingColumn(),
+        console=console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )

@@ -1,0 +1,1 @@
+"""What the three solvers share. Private: the public names are re-exported by `oddsworth`."""

@@ -1,0 +1,72 @@
+"""Numbers that say what they are: exact, bounded or estimated."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import sqrt
+from statistics import NormalDist
+from typing import TypeAlias
+
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """A value proved to lie between `low` and `high`."""
+
+    low: float
+    high: float
+
+    def __float__(self) -> float:
+        return self.low + (self.high - self.low) / 2
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A sampled `value`, with an interval that holds the truth with this `confidence`."""
+
+    value: float
+    low: float
+    high: float
+    confidence: float = CONFIDENCE
+
+    def __float__(self) -> float:
+        return self.value
+
+
+Number: TypeAlias = Fraction | Bounds | Estimate | float
+"""A plain float comes from an exact method that ran in floating point."""
+
+
+def estimate_share(wins: float, games: int, confidence: float = CONFIDENCE) -> Estimate:
+    """The share of `games` won, with Wilson's interval, which stays honest near 0 and 1.
+
+    Split wins vary less than whole ones, so for them the interval errs on the wide side.
+    """
+    share, z = wins / games, _z(confidence)
+    shrink = 1 + z * z / games
+    centre = (share + z * z / (2 * games)) / shrink
+    radius = z * sqrt(max(share * (1 - share), 0) / games + (z / (2 * games)) ** 2) / shrink
+    low = 0.0 if wins <= 0 else centre - radius
+    high = 1.0 if wins >= games else centre + radius
+    return Estimate(share, low, high, confidence)
+
+
+def estimate_mean(
+    total: float | Fraction, squares: float | Fraction, count: int, confidence: float = CONFIDENCE
+) -> Estimate | None:
+    """The mean of `count` values from their sum and sum of squares, with Student's interval.
+
+    Fewer than two values say nothing of their spread, and give None.
+    """
+    if count < 2:
+        return None
+    from scipy.special import stdtrit
+
+    mean = Fraction(total) / count
+    variance = max(Fraction(squares) - count * mean**2, Fraction(0)) / (count - 1)
+    radius = float(stdtrit(count - 1, (1 + confidence) / 2)) * sqrt(variance / count)
+    return Estimate(float(mean), float(mean) - radius, float(mean) + radius, confidence)
+
+
+def _z(confidence: float) -> float:
+    return NormalDist().inv_cdf((1 + confidence) / 2)

@@ -1,0 +1,34 @@
+"""Writing files so that a failure loses nothing."""
+
+import os
+import shutil
+from pathlib import Path
+
+from oddsworth.core.errors import InputError
+
+
+def save(path: Path, content: bytes) -> None:
+    """Replace the file at `path` in one step: it holds either the old content or the new."""
+    try:
+        if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
+            path.write_bytes(content)
+        else:
+            _replace(path.resolve(), content)
+    except OSError as error:
+        missing = isinstance(error, FileNotFoundError)
+        cause = f"there is no folder {path.parent}" if missing else error.strerror
+        raise InputError(f"Cannot write {path}: {cause}.") from error
+
+
+def _replace(path: Path, content: bytes) -> None:
+    draft = path.with_name(f".oddsworth-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

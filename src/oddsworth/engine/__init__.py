@@ -1,0 +1,1 @@
+"""Rules, to a state graph, to answers. Private: `oddsworth` exports the public names."""

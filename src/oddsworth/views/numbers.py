@@ -1,0 +1,104 @@
+"""Numbers as text and as JSON. Every form says whether it is exact, bounded or estimated."""
+
+import sys
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from oddsworth.core.numbers import Bounds, Estimate, Number
+
+Json: TypeAlias = dict[str, Any]
+
+
+def number_json(number: Number | None) -> Json | None:
+    """The contract's Number: `value`, and the keys that say what kind it is."""
+    match number:
+        case None:
+            return None
+        case Fraction():
+            numerator, denominator = _digits(number)
+            return {"value": to_float(number), "exact": f"{numerator}/{denominator}"}
+        case Bounds(low, high):
+            return {"value": float(number), "low": low, "high": high}
+        case Estimate(value, low, high, confidence):
+            return {"value": value, "low": low, "high": high, "confidence": confidence}
+        case _:
+            return {"value": number}
+
+
+def to_float(number: Number) -> float:
+    """The nearest finite float."""
+    if isinstance(number, Fraction) and not -sys.float_info.max <= number <= sys.float_info.max:
+        return sys.float_info.max if number > 0 else -sys.float_info.max
+    return float(number)
+
+
+def percent(number: Number, places: int = 2) -> str:
+    """A probability as '47.28%'. Only certainty reads 100%, and only impossibility 0%."""
+    value = number if isinstance(number, Fraction) else float(number)
+    if value in (0, 1):
+        return f"{int(value) * 100}%"
+    step = 10.0**-places
+    if value * 100 < step / 2:
+        return f"<{step:.{places}f}%"
+    if value * 100 >= 100 - step / 2:
+        return f">{100 - step:.{places}f}%"
+    return f"{float(value) * 100:.{places}f}%"
+
+
+def decimal(number: Number, places: int = 2) -> str:
+    """A quantity as '14.31', or in scientific notation where that would hide it."""
+    value = _decimal(number, Context(prec=20)) if isinstance(number, Fraction) else float(number)
+    if value and not 10**-places <= abs(value) < 10**15:
+        return f"{value:.{places}e}"
+    return f"{value:,.{places}f}"
+
+
+def fraction(number: Fraction, width: int = 60) -> str:
+    """A fraction as '148901/314928', abridged when wider than `width`."""
+    parts = _digits(number)[: 1 if number.denominator == 1 else 2]
+    if len("/".join(parts)) > width:
+        parts = [
+            part
+            if len(part) <= 24
+            else f"{part[:5]}...{part[-3:]} ({len(part.lstrip('-')):,} digits)"
+            for part in parts
+        ]
+    return "/".join(parts)
+
+
+def evidence(number: Number, *, share: bool = False) -> str:
+    """What stands behind a rounded figure: its fraction, its bounds or its interval."""
+    match number:
+        case Fraction():
+            return fraction(number)
+        case Bounds(low, high):
+            return f"proved {_outward(low, ROUND_FLOOR)} to {_outward(high, ROUND_CEILING)}"
+        case Estimate(confidence=confidence):
+            return f"{confidence:.0%} interval {interval(number, share=share)}"
+        case _:
+            return f"{number:.12g} in floating point"
+
+
+def interval(estimate: Estimate, *, share: bool = False) -> str:
+    """An estimate's interval as '46.30% to 48.26%', or as '7.98 to 8.11'."""
+    show = percent if share else decimal
+    return f"{show(estimate.low)} to {show(estimate.high)}"
+
+
+def _digits(number: Fraction) -> list[str]:
+    """Numerator and denominator in decimal; Python's own `str` stops at 4,300 digits."""
+    from flint import fmpz
+
+    return [str(fmpz(number.numerator)), str(fmpz(number.denominator))]
+
+
+def _decimal(number: Fraction, context: Context) -> Decimal:
+    return context.divide(Decimal(number.numerator), Decimal(number.denominator))
+
+
+def _outward(bound: float, rounding: str) -> str:
+    """A bound to 12 digits, rounded away from the value so that it is still true."""
+    context = Context(prec=12, rounding=rounding)
+    rounded = context.create_decimal(bound).normalize(context)
+    return f"{rounded:f}" if -7 < rounded.adjusted() < 12 else f"{rounded:e}"

@@ -1,0 +1,48 @@
+"""Pictures in the house style. This imports Matplotlib, so import it only to draw."""
+
+import warnings
+from io import BytesIO
+from pathlib import Path
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from oddsworth.core.errors import InputError
+from oddsworth.core.saving import save
+from oddsworth.core.text import printable
+
+INK = "#1f2933"
+MUTED = "#7b8794"
+FAINT = "#e4e7eb"
+BLUE = "#0072b2"
+ORANGE = "#e69f00"
+GREEN = "#009e73"
+RED = "#d55e00"
+SERIES = (BLUE, ORANGE, GREEN, RED, "#cc79a7", "#56b4e9", INK)  # Told apart by colour-blind eyes.
+
+
+def figure(width: float, height: float) -> Figure:
+    """A figure, in inches, that needs no screen and touches no global state."""
+    return Figure(figsize=(width, height), dpi=150, layout="constrained", facecolor="white")
+
+
+def label(words: str) -> str:
+    """People's text for a picture: Matplotlib would read '$x$' as mathematics."""
+    return printable(words).replace("$", r"\$")
+
+
+def picture_format(path: Path) -> str:
+    """'png' or 'svg', by the file's name. Call it early, to refuse a bad name before long work."""
+    kind = path.suffix.lower().removeprefix(".")
+    if kind not in ("png", "svg"):
+        raise InputError(f"Cannot draw {path}: a picture's name must end in .png or .svg.")
+    return kind
+
+
+def save_picture(picture: Figure, path: Path) -> None:
+    """Write a PNG or an SVG. The same picture gives the same bytes."""
+    kind, content = picture_format(path), BytesIO()
+    with warnings.catch_warnings(), matplotlib.rc_context({"svg.hashsalt": "oddsworth"}):
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        picture.savefig(content, format=kind, metadata={"Date": None} if kind == "svg" else None)
+    save(path, content.getvalue())

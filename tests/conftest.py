@@ -1,0 +1,42 @@
+import json
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from oddsworth.cli import run
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+    @property
+    def refusal(self):
+        """The one message of a command that refused its input."""
+        assert (self.status, self.out) == (2, "")
+        assert self.err.count("Error:") == 1
+        return self.err
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs `oddsworth ARGUMENTS...` in this process."""
+
+    def command(*arguments):
+        status = run([str(argument) for argument in arguments])
+        return Run(status, *capsys.readouterr())
+
+    return command
