@@ -28,8 +28,9 @@ def number_json(number: Number | None) -> Json | None:
 
 def to_float(number: Number) -> float:
     """The nearest finite float."""
-    if isinstance(number, Fraction) and not -sys.float_info.max <= number <= sys.float_info.max:
-        return sys.float_info.max if number > 0 else -sys.float_info.max
+    if isinstance(number, Fraction):
+        largest = Fraction(sys.float_info.max)
+        return float(max(-largest, min(number, largest)))
     return float(number)
 
 
