@@ -1,0 +1,79 @@
+"""What the answers so far reveal."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import factorial
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddsworth.ayto.matchings import Clue, Couple, Matchings, Question, Seating, admissible
+
+Grid: TypeAlias = tuple[tuple[Fraction, ...], ...]
+"""At [left][right], the probability that those two are a match."""
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    """The day, and exactly the matchings that fit every answer. A new answer makes a new position.
+
+    Until the second answer or the first ceremony, symmetry stands in for a list of matchings.
+    """
+
+    couples: int
+    day: int = 1
+    first_booth: tuple[Couple, bool] | None = None
+    listed: Matchings | None = None
+
+    @property
+    def remaining(self) -> int:
+        """How many matchings fit."""
+        if self.listed is None:
+            return int(self.couple_counts()[0].sum())
+        return len(self.listed)
+
+    def matchings(self, *clues: Clue) -> Matchings:
+        """The matchings that fit, and that fit these further clues too."""
+        if self.listed is None:
+            known = [] if self.first_booth is None else [_booth_clue(*self.first_booth)]
+            return admissible(self.couples, [*known, *clues])
+        fitting = self.listed
+        for clue in clues:
+            fitting = clue.sift(fitting)
+        return fitting
+
+    def couple_counts(self) -> NDArray[np.int64]:
+        """At [left, right], how many of the matchings that fit hold that couple."""
+        if self.listed is not None:
+            from oddsworth.ayto.kernels import count_couples
+
+            return count_couples(self.listed, self.couples)
+        everyone = np.full((self.couples, self.couples), factorial(self.couples - 1), np.int64)
+        if self.first_booth is None:
+            return everyone
+        (left, right), match = self.first_booth
+        if_match = everyone // (self.couples - 1)
+        if_match[left, :] = if_match[:, right] = 0
+        if_match[left, right] = everyone[left, right]
+        return if_match if match else everyone - if_match
+
+    def probabilities(self) -> Grid:
+        """Every couple's exact chance."""
+        total, counts = self.remaining, self.couple_counts().tolist()
+        return tuple(tuple(Fraction(count, total) for count in row) for row in counts)
+
+    def after_booth(self, couple: Couple, match: bool) -> "Position":
+        """The position once a booth has answered."""
+        if self.listed is None and self.first_booth is None:
+            return replace(self, first_booth=(couple, match))
+        return replace(self, listed=self.matchings(_booth_clue(couple, match)))
+
+    def after_ceremony(self, seating: Seating, beams: int) -> "Position":
+        """The position once a ceremony has lit its beams, which ends the day."""
+        clue = Clue(Question.of(enumerate(seating)), beams)
+        return replace(self, day=self.day + 1, listed=self.matchings(clue))
+
+
+def _booth_clue(couple: Couple, match: bool) -> Clue:
+    return Clue(Question.of([couple]), int(match))
