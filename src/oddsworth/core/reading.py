@@ -1,0 +1,75 @@
+"""People's files as text, however they were saved, and complaints that say where to look."""
+
+import codecs
+from collections.abc import Sequence
+from pathlib import Path
+
+from oddsworth.core.errors import InputError, LimitError
+from oddsworth.core.text import plural, shorten
+
+MOST_BYTES = 5_000_000
+
+_MARKS = (  # UTF-32 comes first because its little-endian mark starts with UTF-16's.
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+
+
+def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
+    """A file's content, refused without reading on once it passes `most` bytes."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(most + 1)
+    except FileNotFoundError:
+        raise InputError(f"There is no file {path}. Check its name and its folder.") from None
+    except IsADirectoryError:
+        raise InputError(f"{path} is a folder. Name a file inside it.") from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"Cannot read {shorten(str(path))}: {cause}.") from error
+    if len(content) > most:
+        raise LimitError(f"{path} is over the limit of {most / 1e6:g} MB. Split it or trim it.")
+    return content
+
+
+def decode(content: bytes, path: Path) -> str:
+    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with every line ending in '\\n'."""
+    for encoding in _encodings(content):
+        try:
+            text = content.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            # Joined files have marks in the middle, and DOS ends a file with Ctrl-Z.
+            text = text.replace("\ufeff", "").rstrip("\x1a")
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError(f"{path} is not text in a known encoding. Save it as UTF-8.")
+
+
+def place(source: object, line: int, unit: str = "line") -> str:
+    """Where to look: 'boards.csv, line 3'."""
+    return f"{source}, {unit} {line}"
+
+
+def refuse_all(problems: Sequence[str]) -> None:
+    """Raise one error that lists every problem, so that one round of fixes is enough."""
+    if len(problems) == 1:
+        raise InputError(problems[0])
+    if problems:
+        heading = f"{plural(len(problems), 'problem')} to fix:"
+        raise InputError("\n  ".join([heading, *problems]))
+
+
+def _encodings(content: bytes) -> list[str]:
+    """The encodings worth trying, likeliest first."""
+    for mark, encoding in _MARKS:
+        if content.startswith(mark):
+            return [encoding]
+    # Without a mark, UTF-16 shows by the zero that goes with each Latin letter and digit.
+    even, odd = content[0::2].count(0), content[1::2].count(0)
+    if max(even, odd) > len(content) / 8:
+        return ["utf-16-be" if even > odd else "utf-16-le"]
+    return ["utf-8", "cp1252"]

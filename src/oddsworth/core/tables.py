@@ -1,0 +1,136 @@
+"""CSV, TSV and xlsx files as numbered rows of text."""
+
+import csv
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from io import BytesIO, StringIO
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from oddsworth.core.errors import InputError, LimitError
+from oddsworth.core.reading import decode, place, read_bytes
+
+MOST_CELLS = 500_000
+MOST_UNPACKED = 20_000_000
+
+_DELIMITERS = "\t;,|"  # Ties go to the earliest: commas also turn up in names and decimals.
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_EXCEL_ROWS = 1_048_576
+
+
+class Row(NamedTuple):
+    """A row's trimmed cells, and the number that its owner's editor shows beside it."""
+
+    number: int
+    cells: tuple[str, ...]
+
+    def at(self, column: int) -> str:
+        """The cell in this column; a short row is blank from there on."""
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+class Table(NamedTuple):
+    """The rows that are not blank. `unit` is 'line' in a text file, and 'row' in a sheet."""
+
+    source: str
+    unit: str
+    rows: list[Row]
+
+    def place(self, row: Row) -> str:
+        """Where to look for this row."""
+        return place(self.source, row.number, self.unit)
+
+
+def read_tables(path: Path) -> list[Table]:
+    """The table in a text file, or one for each visible sheet of a workbook."""
+    content = read_bytes(path)
+    if content.startswith(_ZIP):
+        return _workbook(content, path)
+    if content.startswith(_OLD_EXCEL):
+        raise InputError(f"{path} is an old or locked Excel file. Save it as .xlsx or CSV.")
+    return [Table(str(path), "line", _tidy(_records(decode(content, path), path), path))]
+
+
+def _tidy(records: Iterable[tuple[int, list[str]]], path: Path) -> list[Row]:
+    """Rows without their padding, and without the blank ones."""
+    rows, size = [], 0
+    for number, record in records:
+        size += len(record)
+        if size > MOST_CELLS:
+            raise LimitError(f"{path} is over the limit of {MOST_CELLS:,} cells. Trim it.")
+        cells = [cell.replace("\u200b", "").strip() for cell in record]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            rows.append(Row(number, tuple(cells)))
+    return rows
+
+
+def _records(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Each record of delimited text, with the line that it starts on."""
+    if declared := re.match(r'"?sep=([\t;,|])"?\n', text, re.IGNORECASE):  # Excel's own hint.
+        delimiter, text = declared[1], text[declared.end() - 1 :]
+    else:
+        delimiter = _delimiter(text)
+    text = re.sub(rf'" +(?=[{delimiter}\n]|$)', '"', text)
+    reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for record in reader:
+            yield line, record
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{place(path, line)}: a cell runs on past its end ({error}). Close its quotes, "
+            "and double any quote inside it."
+        ) from None
+
+
+def _delimiter(text: str) -> str:
+    """The delimiter that splits the most of the opening lines, outside quotes."""
+    lines = re.sub(r'"[^"]*"', "", text.lstrip()[:50_000]).split("\n")
+    return max(_DELIMITERS, key=lambda mark: sum(mark in line.strip() for line in lines))
+
+
+def _workbook(content: bytes, path: Path) -> list[Table]:
+    """Each visible sheet, with formulas read as the values last saved."""
+    from openpyxl import load_workbook
+
+    try:
+        _check_unpacked_size(content, path)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # They are about styles, which do not matter here.
+            book = load_workbook(BytesIO(content), read_only=True, data_only=True)
+            with closing(book):
+                sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+                return [_sheet(sheet, path, named=len(sheets) > 1) for sheet in sheets]
+    except LimitError:
+        raise
+    except Exception as error:  # A damaged workbook can raise nearly anything.
+        raise InputError(
+            f"{path} is not a readable workbook. Save it again as .xlsx or CSV."
+        ) from error
+
+
+def _check_unpacked_size(content: bytes, path: Path) -> None:
+    """Refuse a small archive that unpacks to a huge one."""
+    with zipfile.ZipFile(BytesIO(content)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
+            raise LimitError(
+                f"{path} unpacks to over the limit of {MOST_UNPACKED / 1e6:g} MB. "
+                "Save the sheet that matters as CSV."
+            )
+
+
+def _sheet(sheet: Any, path: Path, *, named: bool) -> Table:
+    """One sheet's rows as text."""
+    sheet.reset_dimensions()  # The size that a file declares is often wrong.
+    records = (
+        (number, ["" if value is None else str(value) for value in values])
+        for number, values in zip(range(1, _EXCEL_ROWS + 1), sheet.values, strict=False)
+    )
+    source = f"{path}, sheet {sheet.title!r}" if named else str(path)
+    return Table(source, "row", _tidy(records, path))
