@@ -1,5 +1,118 @@
 """`oddsworth bingo`."""
 
-from oddsworth.cli.options import group
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from oddsworth.cli.options import AsJson, Seed, group
+from oddsworth.cli.output import progress_bar, show
+from oddsworth.core.errors import InputError
 
 app = group("Dice bingo: tournaments and replays.")
+
+Boards = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="BOARDS...",
+        help='Files (CSV, TSV, xlsx, JSON or YAML), or boards typed as "8 7 10/11 18 11/10 7 12" '
+        'or "Ann=8 7 10/11 18 11/10 7 12".',
+        show_default=False,
+    ),
+]
+
+
+@app.command()
+def play(
+    boards: Boards = None,
+    games: Annotated[int, typer.Option(metavar="N", help="How many games to play.")] = 10_000,
+    random: Annotated[int, typer.Option(metavar="K", help="Add this many random boards.")] = 0,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rank boards by their wins over many games."""
+    from oddsworth import bingo
+    from oddsworth.views.bingo import ranking, ranking_json
+
+    field = bingo.read_boards(*boards or ())
+    with progress_bar() as progress:
+        tournament = bingo.play(field, games=games, random=random, seed=seed, progress=progress)
+    show(ranking_json(tournament) if as_json else ranking(tournament))
+
+
+@app.command()
+def replay(
+    boards: Boards = None,
+    rolls: Annotated[
+        str | None,
+        typer.Option(metavar="5,10,4", help="The totals rolled. Drawn if left out."),
+    ] = None,
+    picks: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[NAME=]9,2,5",
+            help="The squares that a board marks, in order: 1 (top left) to 9 (bottom right), "
+            "names like top-left, or ? to draw one. Repeat it for each board. Drawn if left out.",
+        ),
+    ] = None,
+    picture: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also draw the game, as .png or .svg.")
+    ] = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show one game, roll by roll."""
+    from oddsworth import bingo
+    from oddsworth.views.bingo_replay import story, story_json
+
+    field = bingo.read_boards(*boards or ())
+    totals = None if rolls is None else _rolls(rolls)
+    game = bingo.replay(field, rolls=totals, picks=_picks(picks or [], list(field)), seed=seed)
+    lone = game.players[0].board if len(field) == 1 else None
+    odds = bingo.odds_by_roll(lone, totals) if lone and totals else None
+    if picture is not None:
+        from oddsworth.views.bingo_picture import draw
+        from oddsworth.views.pictures import picture_format, save_picture
+
+        picture_format(picture)
+        save_picture(draw(game), picture)
+    show(story_json(game, odds) if as_json else story(game, odds, picture))
+
+
+def _rolls(typed: str) -> list[int]:
+    """The totals in '5,10,4'."""
+    if not re.fullmatch(r"[\s,]*(\d{1,9}([\s,]+|$))*", typed):
+        raise InputError(f"--rolls needs totals with commas between, like 5,10,4, not {typed!r}.")
+    return [int(total) for total in re.findall(r"\d+", typed)]
+
+
+def _picks(typed: list[str], names: list[str]) -> dict[str, list[tuple[int, int] | None]]:
+    """Each player's picks. Those without 'NAME=' go to the boards in order."""
+    from oddsworth.bingo.field import name_key
+
+    picks, unnamed = {}, iter(names)
+    for option in typed:
+        name, _, squares = option.rpartition("=")
+        name = name_key(name or next(unnamed, ""))
+        if not name or name in picks:
+            raise InputError("Give --picks once at most for each board, as NAME=9,2,5.")
+        words = squares.split("," if "," in squares or not squares[:1].isdigit() else None)
+        picks[name] = [_square(word) for word in words]
+    return picks
+
+
+def _square(word: str) -> tuple[int, int] | None:
+    """The square called '9' or 'bottom-right', or None for '?'."""
+    from oddsworth.bingo.game import SQUARE_NAMES
+
+    spelt = " ".join(word.casefold().replace("center", "centre").replace("-", " ").split())
+    for number, (square, name) in enumerate(SQUARE_NAMES.items(), 1):
+        if spelt in (str(number), name):
+            return square
+    if spelt != "?":
+        raise InputError(
+            f"--picks has no square {word.strip()!r}. Pick by place, not by the number shown: "
+            "1 (top left) to 9 (bottom right), or a name like top-middle or centre."
+        )
+    return None

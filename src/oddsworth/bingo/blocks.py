@@ -1,0 +1,94 @@
+"""Tables in which each board is drawn as a block, under its name or beside it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from oddsworth.bingo.cells import is_text, numbers_in
+from oddsworth.bingo.field import Entry
+from oddsworth.bingo.rules import SIDE
+from oddsworth.core.tables import Row, Table
+
+_LABEL = re.compile(r"^(name|player):", re.IGNORECASE)
+
+
+@dataclass
+class _Band:
+    """The rows of one block, or of several side by side, and the row of names above them."""
+
+    names: Row | None
+    rows: list[Row] = field(default_factory=list)
+
+
+def has_blocks(table: Table) -> bool:
+    """Are most of the rows of numbers short runs with no name beside them?"""
+    rows = [row for row in table.rows if _holds_numbers(row)]
+    bare = sum(not any(map(is_text, row.cells)) and _longest_run(row) <= SIDE + 1 for row in rows)
+    return bare > 0 and 2 * bare >= len(rows)
+
+
+def block_entries(table: Table) -> Iterator[Entry]:
+    """An entry for each block, and for each name under the first block that has no block."""
+    started = False
+    for band in _bands(table.rows):
+        started |= bool(band.rows)
+        if started:
+            yield from _entries(band, table)
+
+
+def _holds_numbers(row: Row) -> bool:
+    """A row with one number is a name like '42', and so is a row of such names spaced out."""
+    one_gap = len(row.cells) == SIDE and sum(map(numbers_in, row.cells)) == SIDE - 1
+    return _longest_run(row) > 1 or one_gap
+
+
+def _longest_run(row: Row) -> int:
+    """The most numbers that the row has without a blank cell between them."""
+    return max(sum(map(numbers_in, run)) for _, run in groupby(row.cells, bool))
+
+
+def _side_name(row: Row) -> str:
+    """The name to the left of a full row of numbers, if there is one."""
+    first, *rest = filter(None, row.cells)
+    return first if is_text(first) and sum(map(numbers_in, rest)) >= SIDE else ""
+
+
+def _bands(rows: list[Row]) -> list[_Band]:
+    """A name starts a band, and so does a blank row after a full block."""
+    bands = [_Band(None)]
+    for row in rows:
+        above = bands[-1].rows
+        if not _holds_numbers(row):
+            bands.append(_Band(row))
+        elif _side_name(row) or (len(above) >= SIDE and row.number > above[-1].number + 1):
+            bands.append(_Band(None, [row]))
+        else:
+            above.append(row)
+    return bands
+
+
+def _spans(rows: list[Row]) -> list[range]:
+    """The columns of each block in a band: blank columns keep neighbours apart."""
+    used = [any(row.at(c) for row in rows) for c in range(max(len(row.cells) for row in rows))]
+    runs = [list(run) for filled, run in groupby(range(len(used)), used.__getitem__) if filled]
+    return [range(run[0], run[-1] + 1) for run in runs]
+
+
+def _entries(band: _Band, table: Table) -> Iterator[Entry]:
+    """The blocks of one band, from left to right."""
+    where = table.place(band.names or band.rows[0])
+    if not band.rows:
+        yield Entry(where, " ".join(band.names.cells if band.names else ()), [])
+        return
+    spans = _spans(band.rows)
+    for span in spans:
+        rows = [Row(row.number, row.cells[span.start : span.stop]) for row in band.rows]
+        cells = [list(filter(None, row.cells)) for row in rows]
+        name = None
+        if cells[0] and _side_name(rows[0]):
+            name = cells[0].pop(0)
+        elif band.names:
+            above = band.names.cells[span.start : span.stop] if spans[1:] else band.names.cells
+            name = _LABEL.sub("", " ".join(above).strip())
+        yield Entry(where, name, [row[0] if len(row) == 1 else row for row in cells if row])

@@ -1,0 +1,32 @@
+"""What a spreadsheet's cell seems to hold. These guesses find the layout; `Board` has the say."""
+
+import re
+from functools import lru_cache
+
+from oddsworth.bingo.board import numeral, words
+from oddsworth.bingo.rules import SIDE
+
+_MOMENT = re.compile(r".*\d:\d\d.*|\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4}")
+
+
+def is_moment(cell: str) -> bool:
+    """Is it a date or a time, such as a form adds to each answer?"""
+    return len(cell) < 60 and _MOMENT.fullmatch(cell) is not None
+
+
+@lru_cache(maxsize=1024)
+def numbers_in(cell: str) -> int:
+    """How many of a board's numbers it holds: one, a row's, a whole board's, or none."""
+    if numeral(cell) is not None:
+        return 1
+    if is_moment(cell):
+        return 0
+    parts = [word for row in words(cell) for word in row]
+    numbers = sum(numeral(part) is not None for part in parts)
+    mostly = numbers >= SIDE and numbers > 2 * (len(parts) - numbers)
+    return len(parts) if mostly or numbers == len(parts) else 0
+
+
+def is_text(cell: str) -> bool:
+    """Could it be a name, a heading or a remark?"""
+    return bool(cell) and not numbers_in(cell) and not is_moment(cell)

@@ -1,0 +1,109 @@
+"""The field: everyone's boards, each under a name of its own."""
+
+import os
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count, islice
+from typing import NamedTuple, TypeAlias, cast
+
+from oddsworth.bingo.board import Board, BoardLike
+from oddsworth.bingo.rules import UNMARKABLE
+from oddsworth.core.errors import InputError, LimitError
+from oddsworth.core.reading import refuse_all
+from oddsworth.core.text import shorten
+
+MOST_BOARDS = 10_000
+LONGEST_NAME = 200
+
+Boards: TypeAlias = Mapping[str, BoardLike] | Iterable[BoardLike] | Board | str
+"""Boards by name, a list of boards, or one board."""
+
+_UNMARKABLE = f"{', '.join(map(str, UNMARKABLE[:-1]))} or {UNMARKABLE[-1]}"
+BLOCKED = f"every line holds a {_UNMARKABLE}, which no roll marks"
+
+
+class Entry(NamedTuple):
+    """A board as it was written, not yet checked. One without a name is given a number."""
+
+    place: str
+    name: str | None
+    board: object
+
+
+def field_of(boards: Boards) -> dict[str, Board]:
+    """The checked field from a caller's boards."""
+    if isinstance(boards, Board | str):
+        return enter([Entry("", None, boards)])
+    if isinstance(boards, Mapping):
+        return enter(Entry("", str(name), board) for name, board in boards.items())
+    if isinstance(boards, os.PathLike) or not isinstance(boards, Iterable):
+        raise InputError(f"{boards!r} is not a list of boards. To read a file, use read_boards.")
+    return enter(Entry(f"Board {n}", None, board) for n, board in enumerate(boards, 1))
+
+
+def enter(entries: Iterable[Entry]) -> dict[str, Board]:
+    """The field in the order given, or one refusal that lists every bad entry."""
+    entries = list(islice(entries, MOST_BOARDS + 1))
+    check_size(len(entries))
+    spare = spare_names("board", [entry.name for entry in entries if entry.name])
+    field: dict[str, Board] = {}
+    seen: dict[str, Entry] = {}
+    problems = []
+    for entry in entries:
+        name = next(spare) if entry.name is None else _tidy(entry.name)
+        try:
+            _claim(name, entry, seen)
+            field[name] = Board(cast(BoardLike, entry.board))
+        except InputError as error:
+            problems.append(f"{_who(entry)}{error}")
+    refuse_all(problems)
+    return field
+
+
+def check_size(boards: int) -> None:
+    """Refuse a field that is past the limit."""
+    if boards > MOST_BOARDS:
+        raise LimitError(f"The limit is {MOST_BOARDS:,} boards in one game. Enter fewer.")
+
+
+def check_playable(field: Mapping[str, Board]) -> None:
+    """Refuse a game that would never end."""
+    if not any(board.can_win for board in field.values()):
+        who = f"{next(iter(field.values()))} can never" if len(field) == 1 else "No board can ever"
+        raise InputError(f"{who} win: {BLOCKED}. Keep one line clear of them.")
+
+
+def spare_names(stem: str, taken: Iterable[str]) -> Iterator[str]:
+    """'board 1', 'board 2' and so on, passing over names that are taken."""
+    keys = set(map(name_key, taken))
+    return (name for number in count(1) if (name := f"{stem} {number}") not in keys)
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name have in common: case and spacing do not count."""
+    return _tidy(name).casefold()
+
+
+def _tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def _claim(name: str, entry: Entry, seen: dict[str, Entry]) -> None:
+    """Reserve a name for this entry."""
+    if not name:
+        raise InputError("This board has no name. Add one.")
+    if len(name) > LONGEST_NAME:
+        raise InputError(f"A name may have {LONGEST_NAME} characters at most. Shorten it.")
+    if first := seen.get(name_key(name)):
+        raise InputError(
+            f"Duplicate name, first used by {_who(first).removesuffix(': ')}. "
+            "Rename or remove one of them."
+        )
+    seen[name_key(name)] = entry
+
+
+def _who(entry: Entry) -> str:
+    """The start of a complaint: 'boards.csv, line 3 (Ann): '."""
+    name = shorten(_tidy(entry.name or ""), 40)
+    who = f"{entry.place} ({name})" if entry.place and name else entry.place or name
+    return f"{who}: " if who else ""

@@ -1,0 +1,130 @@
+"""Boards from wherever people keep them: typed, in tables, or in JSON and YAML."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from oddsworth.bingo.blocks import block_entries, has_blocks
+from oddsworth.bingo.board import EXAMPLE, Board, numeral
+from oddsworth.bingo.cells import numbers_in
+from oddsworth.bingo.columns import row_entries
+from oddsworth.bingo.field import MOST_BOARDS, Entry, enter
+from oddsworth.bingo.rules import SIDE, SQUARES
+from oddsworth.core.documents import SUFFIXES, Node, read_document
+from oddsworth.core.errors import InputError, LimitError
+from oddsworth.core.reading import place
+from oddsworth.core.tables import Table, read_tables
+from oddsworth.core.text import shorten
+
+_NAME_KEYS = ("name", "player", "nickname")
+_BOARD_KEYS = ("board", "rows")
+_FIELD_KEYS = ("players", "boards")
+
+
+def read_boards(*sources: str | os.PathLike[str]) -> dict[str, Board]:
+    """Boards by name, in order, from files and from typed boards.
+
+    A file is CSV, TSV, xlsx, JSON or YAML. A typed board is '8 7 10/11 18 11/10 7 12', or with a
+    name, 'Ann=8 7 10/11 18 11/10 7 12'. Boards without names become 'board 1' and so on. One
+    `InputError` lists every bad board, each with its file and line.
+    """
+    for source in sources:
+        if _is_typed(source) and numeral(str(source)) is not None:
+            raise InputError(f'{source} is not a board. Put each board in quotes: "{EXAMPLE}".')
+    return enter(entry for source in sources for entry in _entries(source))
+
+
+def _is_typed(source: object) -> bool:
+    """Is it an attempt at a board, rather than the name of a file?"""
+    if not isinstance(source, str) or os.path.exists(source):
+        return False
+    board = source.rpartition("=")[2]
+    spaced = len(board.split()) >= SIDE and not re.search(r"\.[a-zA-Z]\w*$", board)
+    return bool(numbers_in(board)) or (spaced and "/" in board) or not board.strip()
+
+
+def _entries(source: str | os.PathLike[str]) -> list[Entry]:
+    """The entries of one typed board or one file."""
+    if _is_typed(source):
+        name, _, board = str(source).rpartition("=")
+        return [Entry(f'"{shorten(board, 50)}"', name or None, board)]
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"{shorten(repr(source))} is not a file's name. Pass each one separately.")
+    path = Path(source)
+    if path.suffix.lower() in SUFFIXES:
+        entries = list(_document_entries(read_document(path), path))
+    else:
+        entries = _sheet_entries(path)
+    if not entries:
+        raise InputError(
+            f"{path} has no boards. Give each player a name and {len(SQUARES)} numbers."
+        )
+    if len(entries) > MOST_BOARDS:
+        raise LimitError(f"{path} is over the limit of {MOST_BOARDS:,} boards. Enter fewer.")
+    return entries
+
+
+def _sheet_entries(path: Path) -> list[Entry]:
+    """The entries of the one sheet that has boards; a workbook may have notes on others."""
+    tables = read_tables(path)
+    if len(tables) > 1:
+        tables = [table for table in tables if _has_boards(table)]
+    if len(tables) > 1:
+        raise InputError(
+            f"{tables[0].source} and {tables[1].source} both seem to hold boards. "
+            "Put them on one sheet, or hide the sheets that are not in play."
+        )
+    return [
+        entry
+        for table in tables
+        for entry in (block_entries if has_blocks(table) else row_entries)(table)
+    ]
+
+
+def _has_boards(table: Table) -> bool:
+    full = (sum(map(numbers_in, row.cells)) >= len(SQUARES) - 1 for row in table.rows)
+    return any(full) or (has_blocks(table) and len(table.rows) >= SIDE)
+
+
+def _document_entries(root: Node, path: Path) -> Iterator[Entry]:
+    """Boards by name, a list of boards or of records, or either under 'players' or 'boards'."""
+    root = _under(root, _FIELD_KEYS, boards=False) or root
+    if _is_board(root) or (_under(root, _NAME_KEYS) and _under(root, _BOARD_KEYS)):
+        yield _record(root, None, path)
+    elif isinstance(root.value, dict):
+        yield from (_record(node, name, path) for name, node in root.value.items())
+    elif isinstance(root.value, list):
+        yield from (_record(node, None, path) for node in root.value)
+
+
+def _record(node: Node, name: str | None, path: Path) -> Entry:
+    """An entry from a board, from {name: ..., board: ...}, or from {Ann: board}."""
+    board = _under(node, _BOARD_KEYS)
+    if name is None and isinstance(node.value, dict):
+        if named := _under(node, _NAME_KEYS):
+            name = named.value if isinstance(named.value, str) else ""
+        elif board is None and len(node.value) == 1:
+            [(name, board)] = node.value.items()
+    return Entry(place(path, node.line), name, (board or node).bare())
+
+
+def _under(node: Node, keys: tuple[str, ...], *, boards: bool = True) -> Node | None:
+    """The value of one of these keys. A player may be called 'boards', so `boards` can veto."""
+    pairs = node.value.items() if isinstance(node.value, dict) else ()
+    found = (value for key, value in pairs if key.strip().casefold() in keys)
+    return next((value for value in found if boards or not _is_board(value)), None)
+
+
+def _is_board(node: Node) -> bool:
+    """Is it about one board's worth of numbers, in rows or not, rather than a list of boards?"""
+    if isinstance(node.value, list):
+        return 0 < max(map(_size, node.value), default=0) <= SIDE + 1
+    return isinstance(node.value, str) and numbers_in(node.value) > 1
+
+
+def _size(node: Node) -> int:
+    """How many numbers it holds. A mapping counts as a whole board, since it is never a row."""
+    if isinstance(node.value, list):
+        return sum(map(_size, node.value))
+    return numbers_in(node.value) if isinstance(node.value, str) else len(SQUARES)

@@ -1,0 +1,120 @@
+"""Many games among a field of boards, and the ranking that they give."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddsworth.bingo.board import EXAMPLE, Board
+from oddsworth.bingo.field import (
+    MOST_BOARDS,
+    Boards,
+    check_playable,
+    check_size,
+    field_of,
+    spare_names,
+)
+from oddsworth.bingo.rules import LINES, NUMBERS, SQUARES, THROWS, UNMARKABLE, marks
+from oddsworth.core.errors import InputError, whole
+from oddsworth.core.numbers import Estimate, estimate_share
+from oddsworth.core.work import Progress, quiet, run_chunks, settle_seed, stream
+
+MOST_GAMES = 10**12
+
+_TURNS_A_CHUNK = 80_000_000  # One board's part in one roll is a turn; this many take about 0.1 s.
+_BOARDS, _GAMES = range(2)  # The random streams.
+_WAIT = {
+    number: np.inf if number in UNMARKABLE else len(THROWS) / sum(marks(t, number) for t in THROWS)
+    for number in NUMBERS
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    """One player's result. A win that n boards split counts 1/n in `wins`."""
+
+    name: str
+    board: Board
+    wins: float
+    share: Estimate
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tournament:
+    """The `players`, best first, after `games` games. The same `seed` plays them again."""
+
+    games: int
+    seed: int
+    players: tuple[Standing, ...]
+
+
+def play(
+    boards: Boards = (),
+    *,
+    games: int = 10_000,
+    random: int = 0,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: Progress = quiet,
+) -> Tournament:
+    """Play `games` games among all the `boards` and `random` random ones, and rank them.
+
+    `boards` maps names to boards, or lists boards, which are then called 'board 1' and so on.
+    The result depends on the seed, and never on the number of `workers` (by default, all cores).
+    A field in which no board can win is refused.
+    """
+    games, seed = whole("games", games, 1, MOST_GAMES), settle_seed(seed)
+    field = field_of(boards)
+    field |= _random_boards(whole("random", random, 0, MOST_BOARDS), field, seed)
+    if not field:
+        raise InputError(
+            f'There are no boards. Give a file, a board like "{EXAMPLE}", or some random ones.'
+        )
+    check_size(len(field))
+    check_playable(field)
+    live = {name: board for name, board in field.items() if board.can_win}
+    wins = dict(zip(live, _wins(list(live.values()), games, seed, workers, progress), strict=True))
+    players = [_standing(name, board, wins.get(name), games) for name, board in field.items()]
+    players.sort(key=lambda player: (-player.wins, player.name not in live))
+    return Tournament(games=games, seed=seed, players=tuple(players))
+
+
+def games_a_chunk(boards: Sequence[Board]) -> int:
+    """How many games take about 0.1 s, judged from the boards so that no clock sways a result.
+
+    Waiting in turn for each square of the field's easiest line is within a small factor of a
+    game's length, from three or four rolls to the hundreds that a board of 2s needs.
+    """
+    rolls = min(sum(_WAIT[board[s]] for s in line) for board in boards for line in LINES)
+    return max(1, int(_TURNS_A_CHUNK / (rolls * (len(boards) + 2))))
+
+
+def _random_boards(count: int, taken: Iterable[str], seed: int) -> dict[str, Board]:
+    """Boards whose every square is equally likely to hold any number."""
+    dealt = np.random.default_rng(stream(seed, _BOARDS)).choice(NUMBERS, (count, len(SQUARES)))
+    return dict(zip(spare_names("random", taken), map(Board, dealt.tolist()), strict=False))
+
+
+def _wins(
+    boards: Sequence[Board], games: int, seed: int, workers: int | None, progress: Progress
+) -> list[float]:
+    """Each board's wins, added up in the chunks' order so that even the rounding repeats."""
+    from oddsworth.bingo.kernel import count_wins, masks_of
+
+    masks, size = masks_of(boards), games_a_chunk(boards)
+
+    def chunk(first: int) -> NDArray[np.float64]:
+        return count_wins(masks, min(size, games - first), stream(seed, _GAMES, first // size))
+
+    wins = np.zeros(len(boards))
+    for done, more in enumerate(run_chunks(chunk, range(0, games, size), workers), 1):
+        wins += more
+        progress("Playing games", min(done * size, games), games)
+    return [float(won) for won in wins]
+
+
+def _standing(name: str, board: Board, wins: float | None, games: int) -> Standing:
+    """A board that cannot win does not play, and there is no doubt about its share."""
+    share = Estimate(0.0, 0.0, 0.0) if wins is None else estimate_share(wins, games)
+    return Standing(name=name, board=board, wins=wins or 0.0, share=share)

@@ -1,0 +1,87 @@
+"""A bingo tournament's ranking, for the terminal and as JSON."""
+
+from collections.abc import Sequence
+
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+
+from oddsworth.bingo import Board, Card, Standing, Tournament
+from oddsworth.bingo.field import BLOCKED
+from oddsworth.core.text import plural, shorten
+from oddsworth.views.numbers import Json, evidence, interval, number_json, percent
+from oddsworth.views.terminal import headline, note, report, table, text
+
+
+def ranking(tournament: Tournament) -> Group:
+    """Who won most, then everyone's wins, share and interval."""
+    footnote = f"Boards that finish together split the win. Seed {tournament.seed}."
+    return report(
+        Group(*_verdict(tournament)),
+        _standings(tournament),
+        never_win(tournament.players),
+        note(footnote),
+    )
+
+
+def ranking_json(tournament: Tournament) -> Json:
+    """`games`, `seed` and `players`, best first."""
+    players = [
+        player_json(player.name, player.board)
+        | {"wins": player.wins, "share": number_json(player.share)}
+        for player in tournament.players
+    ]
+    return {"games": tournament.games, "seed": tournament.seed, "players": players}
+
+
+def player_json(name: str, board: Board) -> Json:
+    """The keys that every player has."""
+    return {"name": name, "board": [list(row) for row in board.rows], "can_win": board.can_win}
+
+
+def never_win(players: Sequence[Standing | Card]) -> Text | None:
+    """Points out the boards that can never win, if there are any."""
+    names = [player.name for player in players if not player.board.can_win]
+    return text(f"{listing(names)} can never win: {BLOCKED}.", "yellow") if names else None
+
+
+def listing(names: Sequence[str], most: int = 6) -> str:
+    """'Ann', 'Ann and Bo', or 'Ann, Bo, Cy and 40 others'."""
+    shown = [shorten(name, 40) for name in names[:most]]
+    if len(names) > most:
+        shown.append(plural(len(names) - most, "other"))
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def _verdict(tournament: Tournament) -> list[Text]:
+    """The leader, with a caution when the lead may be luck."""
+    first, *others = tournament.players
+    lines = [
+        headline(
+            f"{first.name} wins {percent(first.share)} of {plural(tournament.games, 'game')} "
+            f"({evidence(first.share, share=True)})."
+        )
+    ]
+    if close := [player.name for player in others if player.share.high > first.share.low]:
+        lines.append(text(f"Too close to call against {listing(close, 3)}: try more --games."))
+    return lines
+
+
+def _standings(tournament: Tournament) -> Table:
+    """One row a player. Equal wins share a place."""
+    grid = table(">#", "Player", "Board", ">Wins", ">Share", ">95% interval")
+    grid.collapse_padding = True
+    for column in grid.columns:
+        column.no_wrap = column is not grid.columns[1]  # When space is short, names give way.
+    places: dict[float, int] = {}
+    for place, player in enumerate(tournament.players, 1):
+        cells = (
+            str(places.setdefault(player.wins, place)),
+            player.name,
+            str(player.board),
+            f"{player.wins:,.1f}",
+            percent(player.share),
+            interval(player.share, share=True) if player.board.can_win else "can never win",
+        )
+        grid.add_row(*map(text, cells))
+    return grid
