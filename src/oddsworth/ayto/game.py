@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from math import log2
 
 from oddsworth.ayto.answers import checked_seating
+from oddsworth.ayto.drawing import draw_secrets
 from oddsworth.ayto.matchings import Couple, Seating, unpack
 from oddsworth.ayto.position import Grid
-from oddsworth.ayto.secrets import draw_secrets
 from oddsworth.ayto.solver import Solver
 from oddsworth.ayto.strategy import Strategy
 from oddsworth.core.errors import InputError

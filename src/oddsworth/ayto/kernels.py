@@ -139,7 +139,7 @@ def compare(these: Outcomes, those: Outcomes, costs: Costs) -> int:
         for beams in range(MOST_COUPLES + 1):
             excess += costs[np.uint64(these[beams])] - costs[np.uint64(those[beams])]
         return excess
-    ceiling = MOST_JUDGES + 1
+    ceiling = 1 << 62
     while ceiling:
         ours, our_times = _largest_below(these, ceiling)
         theirs, their_times = _largest_below(those, ceiling)

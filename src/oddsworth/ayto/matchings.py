@@ -5,6 +5,7 @@ so one addition works on everybody at once. Lists of matchings are always in asc
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import factorial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 MOST_COUPLES = 11
 FIELD = 5
 PARTNER = 0b1111
+_BLOCK = 1 << 13  # Matchings worked on at a time, to stay in the processor's cache.
 
 Couple: TypeAlias = tuple[int, int]
 """(left, right), each counted from 0."""
@@ -40,7 +42,8 @@ class Question(NamedTuple):
         wrong = matchings ^ self.partners
         wrong += self.asked * PARTNER
         wrong &= self.asked * (PARTNER + 1)
-        return np.uint8(self.asked.bit_count()) - np.bitwise_count(wrong)
+        right: NDArray[np.uint8] = np.uint8(self.asked.bit_count()) - np.bitwise_count(wrong)
+        return right
 
 
 class Clue(NamedTuple):
@@ -48,10 +51,6 @@ class Clue(NamedTuple):
 
     question: Question
     answer: int
-
-    def sift(self, matchings: Matchings) -> Matchings:
-        """Those of the matchings that fit."""
-        return matchings.compress(self.question.answers(matchings) == self.answer)
 
 
 def pack(seating: Sequence[int]) -> int:
@@ -68,23 +67,38 @@ def admissible(couples: int, clues: Sequence[Clue] = ()) -> Matchings:
     """Every matching that fits the clues, found without ever holding all N! of them."""
     if couples == 0:
         return np.zeros(1, np.int64)
-    fitting = []
-    for block in _blocks(couples):
-        for clue in reversed(clues):  # A ceremony, which rules out more, follows its booth.
-            block = clue.sift(block)
-        fitting.append(block)
-    return np.concatenate(fitting)
+    return _gather(_everyone(couples), factorial(couples), clues)
 
 
-def _blocks(couples: int, size: int = 1 << 15) -> Iterator[Matchings]:
-    """All matchings, in blocks that fit the processor's cache.
+def sift(matchings: Matchings, clues: Sequence[Clue]) -> Matchings:
+    """Those of the matchings that fit the clues."""
+    return _gather(_blocks(matchings), len(matchings), clues)
+
+
+def _gather(blocks: Iterable[Matchings], most: int, clues: Sequence[Clue]) -> Matchings:
+    """Whatever fits the clues, in one array. Room that is never written to takes no memory."""
+    fitting, found = np.empty(most, np.int64), 0
+    for block in blocks:
+        for question, answer in clues:
+            block = block.compress(question.answers(block) == answer)
+        fitting[found : found + len(block)] = block
+        found += len(block)
+    fitting.resize(found, refcheck=False)
+    return fitting
+
+
+def _blocks(matchings: Matchings) -> Iterator[Matchings]:
+    return (matchings[start : start + _BLOCK] for start in range(0, len(matchings), _BLOCK))
+
+
+def _everyone(couples: int) -> Iterator[Matchings]:
+    """All matchings, block by block.
 
     The last person takes each partner in turn. The others are matched in every way among
     themselves, and those whose partner has that number or a higher one move up by one.
     """
     others, ones = admissible(couples - 1), pack([1] * (couples - 1))
     for taken in range(couples):
-        for start in range(0, len(others), size):
-            block = others[start : start + size]
+        for block in _blocks(others):
             moved_up = (block + ones * (PARTNER + 1 - taken)) >> (FIELD - 1) & ones
             yield block + moved_up + (taken << FIELD * (couples - 1))

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsworth.ayto.matchings import Clue, Couple, Matchings, Question, Seating, admissible
+from oddsworth.ayto.matchings import Clue, Couple, Matchings, Question, Seating, admissible, sift
 
 Grid: TypeAlias = tuple[tuple[Fraction, ...], ...]
 """At [left][right], the probability that those two are a match."""
@@ -35,13 +35,10 @@ class Position:
 
     def matchings(self, *clues: Clue) -> Matchings:
         """The matchings that fit, and that fit these further clues too."""
-        if self.listed is None:
-            known = [] if self.first_booth is None else [_booth_clue(*self.first_booth)]
-            return admissible(self.couples, [*known, *clues])
-        fitting = self.listed
-        for clue in clues:
-            fitting = clue.sift(fitting)
-        return fitting
+        if self.listed is not None:
+            return sift(self.listed, clues) if clues else self.listed
+        known = [] if self.first_booth is None else [_booth_clue(*self.first_booth)]
+        return admissible(self.couples, [*clues, *known])
 
     def couple_counts(self) -> NDArray[np.int64]:
         """At [left, right], how many of the matchings that fit hold that couple."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from oddsworth.core.errors import InputError, suggest
 
-MOST_JUDGES = 1 << 18
+MOST_JUDGES = 1 << 17
 """With more matchings left than this, seatings are scored against a sample of this size."""
 BIT = 1 << 20
 """The cost of one bit of doubt about one matching."""

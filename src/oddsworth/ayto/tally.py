@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from oddsworth.ayto.drawing import draw_secrets
 from oddsworth.ayto.matchings import Matchings, Question
 from oddsworth.ayto.position import Position
-from oddsworth.ayto.secrets import draw_secrets
 from oddsworth.ayto.strategy import Strategy
 from oddsworth.core.errors import whole
 from oddsworth.core.numbers import Estimate, estimate_mean, estimate_share

@@ -1,0 +1,73 @@
+"""Are You the One?: ceremony scoring, whole games and win rates."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchmarks.measure import Row, process, timed
+from oddsworth.ayto import play_many
+from oddsworth.ayto.drawing import draw_secrets
+from oddsworth.ayto.kernels import sample, score, slice_matchings
+from oddsworth.ayto.matchings import admissible, unpack
+from oddsworth.ayto.rankings import MOST_JUDGES, RANKINGS
+from oddsworth.views.numbers import decimal, evidence, percent
+
+PLAY = ("-m", "oddsworth", "ayto", "play", "--seed", "1")
+
+
+def rows() -> Iterator[Row]:
+    yield scoring()
+    for strategy in RANKINGS:
+        yield whole_process(f"one game, {strategy}", "2 s, 500 MB", "--strategy", strategy)
+        flags = ("--strategy", strategy, "--games", "1000")
+        yield whole_process(f"1,000 games, {strategy}", "10 s, 500 MB", *flags)
+    yield whole_process("one game of 11 couples", "", "--couples", "11")
+    for strategy in RANKINGS:
+        yield win_rate(strategy)
+
+
+def scoring(seatings: int = 2000, checked: int = 20) -> Row:
+    """Seatings against the most matchings that the solver scores at once, on one core.
+
+    The peer compares a seating with a table of bytes, one row a person, and counts with
+    `bincount`. Neither side is timed while it builds its table.
+    """
+    matchings = sample(admissible(10), MOST_JUDGES, 1)
+    tried, total = draw_secrets(10, seatings, seed=1).tolist(), len(matchings)
+    slices = slice_matchings(matchings, 10)
+    table = np.array([unpack(each, 10) for each in matchings.tolist()], np.int8).T.copy()
+    columns = [np.array(unpack(each, 10), np.int8)[:, None] for each in tried[:checked]]
+
+    def plain(seating: np.ndarray) -> tuple[int, ...]:
+        return tuple(np.bincount((table == seating).sum(axis=0, dtype=np.int8), minlength=12))
+
+    seconds, ours = timed(lambda: [score(slices, total, seating) for seating in tried])
+    peer_seconds, theirs = timed(lambda: [plain(seating) for seating in columns])
+    if ours[:checked] != theirs:
+        raise AssertionError("The kernel and NumPy count different beams.")
+    rate, peer = seatings * total / seconds, checked * total / peer_seconds
+    return Row(
+        "ayto: ceremony scoring, pairs a second a core",
+        f"{rate:.2e}",
+        f"{peer:.2e} (NumPy: compare bytes, sum, bincount)",
+        f"{rate / peer:,.0f}x",
+        "5e9",
+    )
+
+
+def whole_process(case: str, target: str, *flags: str) -> Row:
+    """The command from start to exit, with its kernels cached."""
+    seconds, megabytes = process(*PLAY, *flags, repeats=2)
+    return Row(f"ayto: {case}", f"{seconds:.2f} s, {megabytes:,.0f} MB", target=target)
+
+
+def win_rate(strategy: str, games: int = 10_000) -> Row:
+    """The share of games won, and the days that a win takes."""
+    tally = play_many(games, strategy=strategy, seed=1)
+    rate, days = tally.win_rate, tally.days_to_win
+    return Row(
+        f"ayto: {games:,} games won, {strategy}",
+        f"{percent(rate)} ({evidence(rate, share=True)}) in {decimal(days)} days "
+        f"({evidence(days)})",
+        target="over 99%, about 8 days",
+    )
