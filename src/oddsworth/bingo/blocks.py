@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import filterfalse, groupby
 
-from oddsworth.bingo.cells import is_text, numbers_in
+from oddsworth.bingo.cells import is_moment, is_remark, is_text, numbers_in, passed_over
 from oddsworth.bingo.field import Entry
 from oddsworth.bingo.rules import SIDE
 from oddsworth.core.tables import Row, Table
@@ -23,18 +23,19 @@ class _Band:
 
 def has_blocks(table: Table) -> bool:
     """Are most of the rows of numbers short runs with no name beside them?"""
-    rows = [row for row in table.rows if _holds_numbers(row)]
+    rows = [row for row in table.rows if _holds_numbers(row) and not is_remark(row)]
     bare = sum(not any(map(is_text, row.cells)) and _longest_run(row) <= SIDE + 1 for row in rows)
     return bare > 0 and 2 * bare >= len(rows)
 
 
 def block_entries(table: Table) -> Iterator[Entry]:
     """An entry for each block, and for each name under the first block that has no block."""
-    started = False
-    for band in _bands(table.rows):
-        started |= bool(band.rows)
-        if started:
-            yield from _entries(band, table)
+    bands = _bands([row for row in table.rows if not is_remark(row)])
+    first = next(at for at, band in enumerate(bands) if band.rows)
+    if first and (title := bands[first - 1].names):
+        passed_over(table, title)
+    for band in bands[first:]:
+        yield from _entries(band, table)
 
 
 def _holds_numbers(row: Row) -> bool:
@@ -70,9 +71,10 @@ def _bands(rows: list[Row]) -> list[_Band]:
 
 def _spans(rows: list[Row]) -> list[range]:
     """The columns of each block in a band: blank columns keep neighbours apart."""
-    used = [any(row.at(c) for row in rows) for c in range(max(len(row.cells) for row in rows))]
-    runs = [list(run) for filled, run in groupby(range(len(used)), used.__getitem__) if filled]
-    return [range(run[0], run[-1] + 1) for run in runs]
+    used = {column for row in rows for column, cell in enumerate(row.cells) if cell}
+    starts = sorted(column for column in used if column - 1 not in used)
+    stops = sorted(column + 1 for column in used if column + 1 not in used)
+    return list(map(range, starts, stops))
 
 
 def _entries(band: _Band, table: Table) -> Iterator[Entry]:
@@ -90,5 +92,5 @@ def _entries(band: _Band, table: Table) -> Iterator[Entry]:
             name = cells[0].pop(0)
         elif band.names:
             above = band.names.cells[span.start : span.stop] if spans[1:] else band.names.cells
-            name = _LABEL.sub("", " ".join(above).strip())
+            name = _LABEL.sub("", " ".join(filterfalse(is_moment, above)).strip())
         yield Entry(where, name, [row[0] if len(row) == 1 else row for row in cells if row])

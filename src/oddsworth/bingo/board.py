@@ -70,10 +70,10 @@ def words(text: str) -> list[list[str]]:
 def _rows(board: object) -> tuple[tuple[int, ...], ...]:
     """The checked rows of a board in any of its forms."""
     rows = _written_rows(board)
-    cells = [cell for row in rows for cell in row]
-    if len(cells) != len(SQUARES):
+    numbers = _numbers([cell for row in rows for cell in row])
+    if len(numbers) != len(SQUARES):
         raise InputError(
-            f"A board needs {len(SQUARES)} numbers, but this one has {len(cells):,}. "
+            f"A board needs {len(SQUARES)} numbers, but this one has {len(numbers):,}. "
             f"Write it like {EXAMPLE}."
         )
     if len(rows) not in (1, len(SQUARES)) and any(len(row) != SIDE for row in rows):
@@ -82,7 +82,6 @@ def _rows(board: object) -> tuple[tuple[int, ...], ...]:
             f"A board needs {SIDE} rows of {SIDE}, but this one has "
             f"{plural(len(rows), 'row')} of {lengths}. Write it like {EXAMPLE}."
         )
-    numbers = _numbers(cells)
     return tuple(numbers[start : start + SIDE] for start in range(0, len(numbers), SIDE))
 
 
@@ -94,7 +93,7 @@ def _written_rows(board: object) -> list[list[object]]:
         raise InputError(f"{shorten(repr(board), 40)} is not a board. Write it like {EXAMPLE}.")
     rows: list[list[object]] = []
     for part in board:
-        if isinstance(part, str) and numeral(part) is None:
+        if isinstance(part, str) and _holds_several(part):
             rows += _written_rows(part)
         else:
             is_row = isinstance(part, Iterable) and not isinstance(part, str | Mapping)
@@ -102,8 +101,14 @@ def _written_rows(board: object) -> list[list[object]]:
     return rows
 
 
+def _holds_several(cell: str) -> bool:
+    """Is it a row or a board in one cell, rather than a number or a stray word like 'n/a'?"""
+    parts = (word for row in words(cell) for word in row)
+    return numeral(cell) is None and sum(numeral(part) is not None for part in parts) > 1
+
+
 def _numbers(cells: list[object]) -> tuple[int, ...]:
-    """The cells as numbers, or a refusal that names every one that cannot be on a board."""
+    """The cells as numbers, or a refusal that names those that cannot be on a board."""
     spellings = [str(cell) for cell in cells]
     values = [numeral(spelling) for spelling in spellings]
     wrong = {
@@ -113,7 +118,7 @@ def _numbers(cells: list[object]) -> tuple[int, ...]:
     }
     if wrong:
         raise InputError(
-            f"{' and '.join(wrong)} cannot be on a board. "
+            f"{' and '.join(list(wrong)[: len(SQUARES)])} cannot be on a board. "
             f"Use whole numbers from {NUMBERS[0]} to {NUMBERS[-1]}."
         )
     return tuple(int(value) for value in values if value is not None)

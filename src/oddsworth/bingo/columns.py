@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import takewhile
 
-from oddsworth.bingo.cells import is_text, numbers_in
+from oddsworth.bingo.cells import is_remark, is_text, numbers_in, passed_over
 from oddsworth.bingo.field import Entry
 from oddsworth.bingo.rules import SQUARES
 from oddsworth.core.errors import InputError
@@ -29,7 +30,7 @@ Columns = dict[int, list[str]]
 
 def row_entries(table: Table) -> Iterator[Entry]:
     """An entry for each row under the title and the header, if there are any."""
-    header, rows = _header_and_rows(table.rows)
+    header, rows = _header_and_rows(table._replace(rows=[_unjoined(row) for row in table.rows]))
     columns: Columns = defaultdict(list)
     for row in rows:
         for column, cell in enumerate(row.cells):
@@ -49,37 +50,52 @@ def row_entries(table: Table) -> Iterator[Entry]:
         yield Entry(table.place(row), name, [cell for cell in cells if cell])
 
 
+def _unjoined(row: Row) -> Row:
+    """A plain list's line, 'Ann: 8 7 10/11 18 11/10 7 12', as a name and a board."""
+    name, *board = re.split(r"[:=](?=[^:=]*$)", row.cells[0])
+    if len(row.cells) == 1 and board and numbers_in(board[0]) >= len(SQUARES) - 2:
+        return Row(row.number, (name, *board))
+    return row
+
+
 def _heading(cell: str) -> str:
     """A heading's words, without case or punctuation."""
     return " ".join(re.findall(r"[^\W_]+", cell.casefold()))
 
 
-def _header_and_rows(rows: Sequence[Row]) -> tuple[tuple[str, ...], list[Row]]:
+def _header_and_rows(table: Table) -> tuple[tuple[str, ...], list[Row]]:
     """The header's cells and the rows under it, less comments and repeats of the header."""
-    rows = [row for row in rows if not row.cells[0].startswith("#") or not _is_remark(row)]
-    first = next((at for at, row in enumerate(rows) if _is_entry(row)), len(rows))
-    wide = [at for at in range(first) if sum(map(bool, rows[at].cells)) > 1]
-    named = [at for at in wide if any(_NAME_HINT.search(_heading(c)) for c in rows[at].cells)]
-    if not wide:
-        return (), rows[first:]
-    # Of equally wide rows the header is the lowest, unless a higher one heads the names.
-    top = max(wide, key=lambda at: (sum(map(bool, rows[at].cells)), at in named, at))
-    header = rows[top].cells
-    return header, [row for row in rows[top + 1 :] if row.cells != header]
+    rows = [row for row in table.rows if not is_remark(row)]
+    top = list(takewhile(lambda row: not _is_entry(row, len(SQUARES) - 2), rows))
+    headers = [row for row in top if _filled(row) > 1 and _heads_names(row) and not _is_entry(row)]
+    if not headers:
+        top = list(takewhile(lambda row: not _is_entry(row), rows))
+        headers = [row for row in top if _filled(row) > 1]
+        if top and len(top) < len(rows):
+            passed_over(table, top[-1])
+    if not headers:
+        return (), rows[len(top) :]
+    header = max(headers, key=lambda row: (_filled(row), row.number))
+    return header.cells, [r for r in rows if r.number > header.number and r.cells != header.cells]
 
 
-def _is_remark(row: Row) -> bool:
-    """A '#' also heads a column of row numbers, and starts a name like '#1 fan'."""
-    return row.cells[0] != "#" and sum(map(numbers_in, row.cells)) < 2
+def _filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
 
 
-def _is_entry(row: Row) -> bool:
+def _heads_names(row: Row) -> bool:
+    """Does it have a heading like 'name', or a form's question like 'What is your name?'"""
+    headings = map(_heading, row.cells)
+    return any(_NAME.fullmatch(heading) or re.search(r"name\b", heading) for heading in headings)
+
+
+def _is_entry(row: Row, least: int = 2) -> bool:
     """Is it an attempt at a board, rather than a title, or a header like 'name,1,2,3'?"""
     numerals = [cell for cell in row.cells if numbers_in(cell)]
     counts_up = any(numerals == [str(n + s) for n in range(len(SQUARES))] for s in (0, 1))
     if counts_up and any(_NAME.fullmatch(_heading(cell)) for cell in row.cells):
         return False
-    return sum(map(numbers_in, numerals)) > 1
+    return sum(map(numbers_in, numerals)) >= least
 
 
 def _mostly_numbers(cells: list[str]) -> bool:

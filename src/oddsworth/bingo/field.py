@@ -45,7 +45,7 @@ def enter(entries: Iterable[Entry]) -> dict[str, Board]:
     """The field in the order given, or one refusal that lists every bad entry."""
     entries = list(islice(entries, MOST_BOARDS + 1))
     check_size(len(entries))
-    spare = spare_names("board", [entry.name for entry in entries if entry.name])
+    spare = spare_names("Board", [entry.name for entry in entries if entry.name])
     field: dict[str, Board] = {}
     seen: dict[str, Entry] = {}
     problems = []
@@ -74,9 +74,9 @@ def check_playable(field: Mapping[str, Board]) -> None:
 
 
 def spare_names(stem: str, taken: Iterable[str]) -> Iterator[str]:
-    """'board 1', 'board 2' and so on, passing over names that are taken."""
+    """'Board 1', 'Board 2' and so on, passing over names that are taken."""
     keys = set(map(name_key, taken))
-    return (name for number in count(1) if (name := f"{stem} {number}") not in keys)
+    return (name for number in count(1) if name_key(name := f"{stem} {number}") not in keys)
 
 
 def name_key(name: str) -> str:

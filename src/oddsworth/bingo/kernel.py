@@ -84,10 +84,12 @@ def _play(
             throw = (bits * throws) >> np.uint64(53)
             for board in range(boards):
                 bits, state = _draw(state)
-                choices = np.uint64(masks[throw, board] & ~marked[board])
+                before = marked[board]
+                choices = np.uint64(masks[throw, board] & ~before)
                 rank = (bits * size[choices]) >> np.uint64(53)
-                marked[board] |= members[np.uint64(16) * choices + rank]
-                winners += has_line[marked[board]]
+                after = before | members[np.uint64(16) * choices + rank]
+                marked[board] = after
+                winners += has_line[after]
         prize = 1 / winners
         for board in range(boards):
             wins[board] += prize * has_line[marked[board]]

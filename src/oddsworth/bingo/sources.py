@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from oddsworth.bingo.blocks import block_entries, has_blocks
@@ -26,7 +27,7 @@ def read_boards(*sources: str | os.PathLike[str]) -> dict[str, Board]:
     """Boards by name, in order, from files and from typed boards.
 
     A file is CSV, TSV, xlsx, JSON or YAML. A typed board is '8 7 10/11 18 11/10 7 12', or with a
-    name, 'Ann=8 7 10/11 18 11/10 7 12'. Boards without names become 'board 1' and so on. One
+    name, 'Ann=8 7 10/11 18 11/10 7 12'. Boards without names become 'Board 1' and so on. One
     `InputError` lists every bad board, each with its file and line.
     """
     for source in sources:
@@ -52,10 +53,8 @@ def _entries(source: str | os.PathLike[str]) -> list[Entry]:
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"{shorten(repr(source))} is not a file's name. Pass each one separately.")
     path = Path(source)
-    if path.suffix.lower() in SUFFIXES:
-        entries = list(_document_entries(read_document(path), path))
-    else:
-        entries = _sheet_entries(path)
+    reader = _document_entries if path.suffix.lower() in SUFFIXES else _sheet_entries
+    entries = list(islice(reader(path), MOST_BOARDS + 1))
     if not entries:
         raise InputError(
             f"{path} has no boards. Give each player a name and {len(SQUARES)} numbers."
@@ -65,7 +64,7 @@ def _entries(source: str | os.PathLike[str]) -> list[Entry]:
     return entries
 
 
-def _sheet_entries(path: Path) -> list[Entry]:
+def _sheet_entries(path: Path) -> Iterator[Entry]:
     """The entries of the one sheet that has boards; a workbook may have notes on others."""
     tables = read_tables(path)
     if len(tables) > 1:
@@ -75,11 +74,8 @@ def _sheet_entries(path: Path) -> list[Entry]:
             f"{tables[0].source} and {tables[1].source} both seem to hold boards. "
             "Put them on one sheet, or hide the sheets that are not in play."
         )
-    return [
-        entry
-        for table in tables
-        for entry in (block_entries if has_blocks(table) else row_entries)(table)
-    ]
+    for table in tables:
+        yield from block_entries(table) if has_blocks(table) else row_entries(table)
 
 
 def _has_boards(table: Table) -> bool:
@@ -87,8 +83,9 @@ def _has_boards(table: Table) -> bool:
     return any(full) or (has_blocks(table) and len(table.rows) >= SIDE)
 
 
-def _document_entries(root: Node, path: Path) -> Iterator[Entry]:
+def _document_entries(path: Path) -> Iterator[Entry]:
     """Boards by name, a list of boards or of records, or either under 'players' or 'boards'."""
+    root = read_document(path)
     root = _under(root, _FIELD_KEYS, boards=False) or root
     if _is_board(root) or (_under(root, _NAME_KEYS) and _under(root, _BOARD_KEYS)):
         yield _record(root, None, path)

@@ -22,7 +22,7 @@ from oddsworth.core.work import Progress, quiet, run_chunks, settle_seed, stream
 
 MOST_GAMES = 10**12
 
-_TURNS_A_CHUNK = 80_000_000  # One board's part in one roll is a turn; this many take about 0.1 s.
+_TURNS_A_CHUNK = 40_000_000  # One board's part in one roll is a turn; this many take about 0.1 s.
 _BOARDS, _GAMES = range(2)  # The random streams.
 _WAIT = {
     number: np.inf if number in UNMARKABLE else len(THROWS) / sum(marks(t, number) for t in THROWS)
@@ -60,7 +60,7 @@ def play(
 ) -> Tournament:
     """Play `games` games among all the `boards` and `random` random ones, and rank them.
 
-    `boards` maps names to boards, or lists boards, which are then called 'board 1' and so on.
+    `boards` maps names to boards, or lists boards, which are then called 'Board 1' and so on.
     The result depends on the seed, and never on the number of `workers` (by default, all cores).
     A field in which no board can win is refused.
     """
@@ -93,7 +93,7 @@ def games_a_chunk(boards: Sequence[Board]) -> int:
 def _random_boards(count: int, taken: Iterable[str], seed: int) -> dict[str, Board]:
     """Boards whose every square is equally likely to hold any number."""
     dealt = np.random.default_rng(stream(seed, _BOARDS)).choice(NUMBERS, (count, len(SQUARES)))
-    return dict(zip(spare_names("random", taken), map(Board, dealt.tolist()), strict=False))
+    return dict(zip(spare_names("Random", taken), map(Board, dealt.tolist()), strict=False))
 
 
 def _wins(

@@ -1,6 +1,7 @@
 """People's files as text, however they were saved, and complaints that say where to look."""
 
 import codecs
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -43,9 +44,7 @@ def decode(content: bytes, path: Path) -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
-            # Joined files have marks in the middle, and DOS ends a file with Ctrl-Z.
-            text = text.replace("\ufeff", "").rstrip("\x1a")
-            return text.replace("\r\n", "\n").replace("\r", "\n")
+            return _clean(text)
     raise InputError(f"{path} is not text in a known encoding. Save it as UTF-8.")
 
 
@@ -61,6 +60,14 @@ def refuse_all(problems: Sequence[str]) -> None:
     if problems:
         heading = f"{plural(len(problems), 'problem')} to fix:"
         raise InputError("\n  ".join([heading, *problems]))
+
+
+def _clean(text: str) -> str:
+    """Text without what saving and pasting add to it. Every line keeps its number."""
+    # Joined files have marks in the middle, and DOS ends a file with Ctrl-Z.
+    text = text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    fenced = re.fullmatch(r"```\w*(\n.*\n)```", text.rstrip(), re.DOTALL)  # As in Markdown.
+    return fenced[1] if fenced else text
 
 
 def _encodings(content: bytes) -> list[str]:

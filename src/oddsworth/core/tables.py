@@ -14,6 +14,7 @@ from oddsworth.core.errors import InputError, LimitError
 from oddsworth.core.reading import decode, place, read_bytes
 
 MOST_CELLS = 500_000
+MOST_COLUMNS = 1_000
 MOST_UNPACKED = 20_000_000
 
 _DELIMITERS = "\t;,|"  # Ties go to the earliest: commas also turn up in names and decimals.
@@ -64,6 +65,8 @@ def _tidy(records: Iterable[tuple[int, list[str]]], path: Path) -> list[Row]:
         cells = [cell.replace("\u200b", "").strip() for cell in record]
         while cells and not cells[-1]:
             cells.pop()
+        if len(cells) > MOST_COLUMNS:
+            raise LimitError(f"{path} is over the limit of {MOST_COLUMNS:,} columns. Trim it.")
         if cells:
             rows.append(Row(number, tuple(cells)))
     return rows
