@@ -34,7 +34,7 @@ TABLES = {
     "a row in each cell": f"Zoë,{A.replace('/', ',')}\nBo,{B.replace('/', ',')}",
     "decimals": f"Zoë,{A9.replace(',', '.0,')}\nBo,{B9}.00",
     "decimal commas": f"Zoë;{A9.replace(',', ',0;')}\nBo;{B9.replace(',', ';')}",
-    "blocks": "Title\n\nZoë\n# Hi\n8,7,10\n11,18,11\n10,7,12\n\nName:,Bo\n7,18,8\n20,12,20\n11,18,7",
+    "blocks": "Us\n\nZoë\n# Hi\n8,7,10\n11,18,11\n10,7,12\n\nName:,Bo\n7,18,8\n20,12,20\n11,18,7",
     "typed blocks": "Zoë\n8 7 10\n11 18 11\n10 7 12\nBo\n7 18 8\n20 12 20\n11 18 7",
     "blocks abreast": "Zoë,,,,Bo\n8,7,10,,7,18,8\n11,18,11,,20,12,20\n10,7,12,,11,18,7",
     "blocks beside names": "Zoë,8,7,10\n,11,18,11\n,10,7,12\nBo,7,18,8\n,20,12,20\n,11,18,7",

@@ -81,3 +81,8 @@ def test_aliases_count_for_what_they_stand_for(read, copies, complaint):
     levels = [f"- &n{n + 1} [{', '.join([f'*n{n}'] * copies)}]" for n in range(50)]
     with pytest.raises(LimitError, match=complaint):
         read("\n".join(["- &n0 x", *levels]), "yaml")
+
+
+def test_long_text_cannot_be_multiplied_by_aliases(read):
+    with pytest.raises(LimitError, match="aliases"):
+        read(f"[&a {'x' * 10_000}{', *a' * 1000}]", "yaml")

@@ -59,6 +59,8 @@ def test_oversized_tables_are_refused(rows, tmp_path):
         rows(b"," * MOST_CELLS)
     with pytest.raises(LimitError, match="columns"):
         rows(b"a," * 1001)
+    with pytest.raises(LimitError, match="rows"):
+        rows(b"a\n" * 50_001)
     with zipfile.ZipFile(tmp_path / "t.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", bytes(MOST_UNPACKED + 1))
     with pytest.raises(LimitError, match="unpacks"):

@@ -15,7 +15,7 @@ app = group("Dice bingo: tournaments and replays.")
 Boards = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="BOARDS...",
+        metavar="BOARDS",
         help='Files (CSV, TSV, xlsx, JSON or YAML), or boards typed as "8 7 10/11 18 11/10 7 12" '
         'or "Ann=8 7 10/11 18 11/10 7 12".',
         show_default=False,

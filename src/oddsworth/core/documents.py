@@ -17,7 +17,7 @@ from oddsworth.core.reading import decode, place, read_bytes
 from oddsworth.core.text import shorten
 
 SUFFIXES = (".json", ".yaml", ".yml")
-MOST_YAML_BYTES = 1_000_000  # YAML is far slower to parse than JSON.
+MOST_YAML_BYTES = 250_000  # YAML is far slower to parse than JSON.
 MOST_DEPTH = 32
 MOST_VALUES = 300_000
 
@@ -96,32 +96,34 @@ class _Tree:
     def add(self, node: Node, anchor: str | None = None) -> None:
         """Put a finished node in its place."""
         if isinstance(node.value, str):
-            self.count(node.line, len(self.branches))
+            self.weigh(node, node.line, len(self.branches))
         if anchor:
             self.anchors[anchor] = node
         (self.branches[-1].items if self.branches else self.roots).append(node)
 
     def repeat(self, line: int, anchor: str) -> None:
         """Follow an alias, which counts for everything that it stands for."""
-        if anchor not in self.anchors:
+        if anchor not in self.anchors or not self.branches:
             raise InputError(
                 f"{place(self.path, line)}: *{shorten(anchor)} refers to nothing finished above "
                 "it. If it is a name, put it in quotes."
             )
         node = self.anchors[anchor]
         self.weigh(node, line, len(self.branches))
-        self.add(Node(line, node.value, node.quoted))
+        self.branches[-1].items.append(Node(line, node.value, node.quoted))
 
     def weigh(self, node: Node, line: int, depth: int) -> None:
-        """Count a node and all that is inside it."""
-        self.count(line, depth)
-        if not isinstance(node.value, str):
+        """Count a node and all that is inside it. Long text counts as many values."""
+        if isinstance(node.value, str):
+            self.count(line, depth, 1 + len(node.value) // 10)
+        else:
+            self.count(line, depth + 1)
             for item in node.value.values() if isinstance(node.value, dict) else node.value:
                 self.weigh(item, line, depth + 1)
 
-    def count(self, line: int, depth: int) -> None:
-        """Count one more value against the limits."""
-        self.size += 1
+    def count(self, line: int, depth: int, values: int = 1) -> None:
+        """Count more values against the limits."""
+        self.size += values
         if depth > MOST_DEPTH:
             raise _too_deep(place(self.path, line))
         if self.size > MOST_VALUES:

@@ -14,6 +14,7 @@ from oddsworth.core.errors import InputError, LimitError
 from oddsworth.core.reading import decode, place, read_bytes
 
 MOST_CELLS = 500_000
+MOST_ROWS = 50_000
 MOST_COLUMNS = 1_000
 MOST_UNPACKED = 20_000_000
 
@@ -60,16 +61,20 @@ def _tidy(records: Iterable[tuple[int, list[str]]], path: Path) -> list[Row]:
     rows, size = [], 0
     for number, record in records:
         size += len(record)
-        if size > MOST_CELLS:
-            raise LimitError(f"{path} is over the limit of {MOST_CELLS:,} cells. Trim it.")
+        _check(size, MOST_CELLS, "cells", path)
         cells = [cell.replace("\u200b", "").strip() for cell in record]
         while cells and not cells[-1]:
             cells.pop()
-        if len(cells) > MOST_COLUMNS:
-            raise LimitError(f"{path} is over the limit of {MOST_COLUMNS:,} columns. Trim it.")
         if cells:
             rows.append(Row(number, tuple(cells)))
+            _check(len(cells), MOST_COLUMNS, "columns", path)
+            _check(len(rows), MOST_ROWS, "rows", path)
     return rows
+
+
+def _check(count: int, most: int, things: str, path: Path) -> None:
+    if count > most:
+        raise LimitError(f"{path} is over the limit of {most:,} {things}. Split it or trim it.")
 
 
 def _records(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:

@@ -71,8 +71,6 @@ def _standings(tournament: Tournament) -> Table:
     """One row a player. Equal wins share a place."""
     grid = table(">#", "Player", "Board", ">Wins", ">Share", ">95% interval")
     grid.collapse_padding = True
-    for column in grid.columns:
-        column.no_wrap = column is not grid.columns[1]  # When space is short, names give way.
     places: dict[float, int] = {}
     for place, player in enumerate(tournament.players, 1):
         cells = (
