@@ -4,11 +4,12 @@ from typing import Annotated
 
 import typer
 
-from oddsworth.cli import ayto, bingo, engine
+from oddsworth.cli import ayto, bingo, engine, studio
 from oddsworth.cli.options import group
 
 app = group("Exact odds and best play for games of chance and deduction.")
 app.add_typer(engine.app)
+app.add_typer(studio.app)
 app.add_typer(bingo.app, name="bingo")
 app.add_typer(ayto.app, name="ayto")
 

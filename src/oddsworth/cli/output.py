@@ -63,6 +63,8 @@ def progress_bar() -> Iterator[Progress]:
         if not watched or time.monotonic() - started < _PATIENCE:
             return
         if display is None:
+            if done == total:
+                return
             display = stack.enter_context(_display())
             display.console.show_cursor(True)  # Ctrl-C leaves no chance to bring it back.
         if not display.tasks or display.tasks[0].description != stage:

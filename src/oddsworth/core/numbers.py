@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import sqrt
+from math import inf, nextafter, sqrt
 from statistics import NormalDist
 from typing import TypeAlias
 
@@ -18,6 +18,15 @@ class Bounds:
 
     def __float__(self) -> float:
         return self.low + (self.high - self.low) / 2
+
+
+def around(low: Fraction, high: Fraction) -> Bounds:
+    """The closest floats that enclose two fractions."""
+    below, above = float(low), float(high)
+    return Bounds(
+        below if below <= low else nextafter(below, -inf),
+        above if above >= high else nextafter(above, inf),
+    )
 
 
 @dataclass(frozen=True)

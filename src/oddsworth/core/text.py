@@ -1,6 +1,7 @@
 """People's text, made safe to show."""
 
 import unicodedata
+from collections.abc import Callable
 
 _INVISIBLE = {"Cc", "Cs", "Zl", "Zp"}
 _REORDERING = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
@@ -19,6 +20,20 @@ def shorten(text: str, width: int = 80) -> str:
         return text
     tail = (width - 3) // 3
     return f"{text[: width - 3 - tail]}...{text[len(text) - tail :]}"
+
+
+def brief(value: object, spell: Callable[[object], str] = repr) -> str:
+    """Any value in one short line, even one that fails to spell itself out."""
+    try:
+        return shorten(printable(spell(value)), 120)
+    except Exception:  # A user's __repr__, a deep nest or a huge int must not hide the real news.
+        return f"<{type(value).__name__}>"
+
+
+def spreadsheet_text(text: str) -> str:
+    """A CSV cell that a spreadsheet will show as text, not run as a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def plural(count: int, noun: str, nouns: str | None = None) -> str:

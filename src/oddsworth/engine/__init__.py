@@ -1,1 +1,1 @@
-"""Rules, to a state graph, to answers. Private: `oddsworth` exports the public names."""
+"""Rules -> state graph -> answers. Private: the public names are re-exported by `oddsworth`."""

@@ -1,1 +1,27 @@
-"""Built-in games."""
+"""The built-in games. Each is a frozen dataclass whose fields are its parameters."""
+
+from oddsworth.games.chutes_and_ladders import ChutesAndLadders
+from oddsworth.games.craps import Craps
+from oddsworth.games.first_orchard import FirstOrchard
+from oddsworth.games.hi_ho_cherry_o import HiHoCherryO
+from oddsworth.games.left_center_right import LeftCenterRight
+from oddsworth.games.little_cooperation import LittleCooperation
+from oddsworth.games.orchard import Orchard
+from oddsworth.games.pig import Pig
+from oddsworth.games.risk_battle import RiskBattle
+from oddsworth.games.shut_the_box import ShutTheBox
+from oddsworth.games.ur import Ur
+
+__all__ = [
+    "ChutesAndLadders",
+    "Craps",
+    "FirstOrchard",
+    "HiHoCherryO",
+    "LeftCenterRight",
+    "LittleCooperation",
+    "Orchard",
+    "Pig",
+    "RiskBattle",
+    "ShutTheBox",
+    "Ur",
+]

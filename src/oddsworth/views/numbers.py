@@ -1,7 +1,7 @@
 """Numbers as text and as JSON. Every form says whether it is exact, bounded or estimated."""
 
 import sys
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -49,8 +49,8 @@ def percent(number: Number, places: int = 2) -> str:
 
 def decimal(number: Number, places: int = 2) -> str:
     """A quantity as '14.31', or in scientific notation where that would hide it."""
-    value = _decimal(number, Context(prec=20)) if isinstance(number, Fraction) else float(number)
-    if value and not 10**-places <= abs(value) < 10**15:
+    value = _decimal(number) if isinstance(number, Fraction) else Decimal(float(number))
+    if value and not Decimal(10) ** -places <= value.copy_abs() < 10**15:
         return f"{value:.{places}e}"
     return f"{value:,.{places}f}"
 
@@ -81,10 +81,22 @@ def evidence(number: Number, *, share: bool = False) -> str:
             return f"{number:.12g} in floating point"
 
 
+def stated(number: Number, *, share: bool = False) -> str:
+    """A figure with its evidence: '1/4 (25.00%)', or '53.06% (proved 0.5305 to 0.5306)'."""
+    rounded = percent(number) if share else decimal(number)
+    if not isinstance(number, Fraction):
+        return f"{rounded} ({evidence(number, share=share)})"
+    if number.denominator == 1:
+        return rounded if share else fraction(number)
+    return f"{fraction(number)} ({rounded})"
+
+
 def interval(estimate: Estimate, *, share: bool = False) -> str:
     """An estimate's interval as '46.30% to 48.26%', or as '7.98 to 8.11'."""
     show = percent if share else decimal
-    return f"{show(estimate.low)} to {show(estimate.high)}"
+    enough = (n for n in range(2, 9) if show(estimate.low, n) != show(estimate.high, n))
+    places = next(enough, 2)
+    return f"{show(estimate.low, places)} to {show(estimate.high, places)}"
 
 
 def _digits(number: Fraction) -> list[str]:
@@ -94,8 +106,9 @@ def _digits(number: Fraction) -> list[str]:
     return [str(fmpz(number.numerator)), str(fmpz(number.denominator))]
 
 
-def _decimal(number: Fraction, context: Context) -> Decimal:
-    return context.divide(Decimal(number.numerator), Decimal(number.denominator))
+def _decimal(number: Fraction) -> Decimal:
+    numerator, denominator = map(Decimal, _digits(number))
+    return Context(prec=20, Emin=MIN_EMIN, Emax=MAX_EMAX).divide(numerator, denominator)
 
 
 def _outward(bound: float, rounding: str) -> str:

@@ -5,6 +5,7 @@ from io import BytesIO
 from pathlib import Path
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from oddsworth.core.errors import InputError
@@ -29,6 +30,14 @@ def figure(width: float, height: float) -> Figure:
 def label(words: str) -> str:
     """People's text for a picture: Matplotlib would read '$x$' as mathematics."""
     return printable(words).replace("$", r"\$")
+
+
+def dress(axes: Axes, title: str) -> None:
+    """Give a chart its title, a faint grid and no box."""
+    axes.set_title(label(title), loc="left", color=INK, fontsize=11, fontweight="bold", wrap=True)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", color=FAINT)
+    axes.set_axisbelow(True)
 
 
 def picture_format(path: Path) -> str:

@@ -1,0 +1,152 @@
+"""The options that name a game and say how to solve it."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from oddsworth.cli.output import progress_bar
+from oddsworth.core.errors import InputError
+
+if TYPE_CHECKING:
+    from oddsworth.core.work import Progress
+    from oddsworth.engine.rulebooks import Rulebook
+    from oddsworth.engine.rules import Game
+    from oddsworth.engine.solution import Solution
+    from oddsworth.engine.turns import Policies
+
+GameName = Annotated[
+    str, typer.Argument(metavar="GAME", help="A built-in game, rules.py or rules.py:ClassName.")
+]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="K=V", help="Set a parameter; may be repeated.")
+]
+Maximize = Annotated[
+    str | None,
+    typer.Option(
+        metavar="Q", help="What player 0 wants most: an outcome, turns or score. [default: win]"
+    ),
+]
+Minimize = Annotated[str | None, typer.Option(metavar="Q", help="What player 0 wants least.")]
+PolicyFiles = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--policy",
+        metavar="[PLAYER=]FILE.py:NAME",
+        help="Make every choice, or one player's, with your own function.",
+    ),
+]
+InFloats = Annotated[
+    bool, typer.Option("--float", help="Give proved bounds rather than fractions.")
+]
+Tolerance = Annotated[
+    float | None, typer.Option(metavar="WIDTH", help="How far apart bounds may be. [default: 1e-9]")
+]
+MaxStates = Annotated[
+    int | None, typer.Option(metavar="N", help="Give up past this many states. [default: 2000000]")
+]
+At = Annotated[
+    str | None,
+    typer.Option(metavar="STATE", help="A Python literal, field=value,... or a state's name."),
+]
+Picture = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Also plot it, as a PNG or an SVG.")
+]
+
+
+@dataclass(frozen=True)
+class Request:
+    """A game and how to solve it, as typed."""
+
+    game: str
+    settings: list[str] | None
+    maximize: str | None = None
+    minimize: str | None = None
+    policy: list[str] | None = None
+    in_floats: bool = False
+    tolerance: float | None = None
+    max_states: int | None = None
+
+    def rulebook(self) -> Rulebook:
+        from oddsworth.games._catalogue import find
+
+        return find(self.game)
+
+    def parameters(self) -> dict[str, Any]:
+        from oddsworth.engine.typed import parse_pairs, parse_value
+
+        return {k: parse_value(v) for k, v in parse_pairs(self.settings or (), "pillars=7").items()}
+
+    def make(self) -> Game:
+        return self.rulebook().make(**self.parameters())
+
+    def policies(self) -> Policies | None:
+        from oddsworth.engine.rulebooks import load_policy
+
+        if not self.policy:
+            return None
+        seats = [re.fullmatch(r"(\d{1,9})=(.*)", reference) for reference in self.policy]
+        if seats == [None]:
+            return load_policy(self.policy[0])
+        policies = {int(seat[1]): load_policy(seat[2]) for seat in seats if seat}
+        if len(policies) < len(seats):
+            raise InputError(
+                "Give each of several policies its own player: --policy 1=file.py:name."
+            )
+        return policies
+
+    def options(self) -> dict[str, Any]:
+        """The keywords for `solve`."""
+        limits = {"tolerance": self.tolerance, "max_states": self.max_states}
+        return {
+            "maximize": self.maximize,
+            "minimize": self.minimize,
+            "policy": self.policies(),
+            "exact": not self.in_floats,
+            **{name: limit for name, limit in limits.items() if limit is not None},
+        }
+
+    def solve(self, progress: Progress, game: Game | None = None) -> Solution:
+        from oddsworth.engine.rules import QUANTITIES
+        from oddsworth.engine.solution import solve
+
+        solution = solve(self.make() if game is None else game, progress=progress, **self.options())
+        if (quantity := self.maximize or self.minimize or "win") not in (
+            "win",
+            *solution.outcomes,
+            *QUANTITIES,
+        ):
+            raise solution._analysis.unknown(quantity)
+        return solution
+
+
+@contextmanager
+def working() -> Iterator[Progress]:
+    """A progress bar, while whatever the user's rules print is kept out of the result."""
+    with progress_bar() as progress, redirect_stdout(sys.stderr):
+        yield progress
+
+
+def state_of(solution: Solution, typed: str | None) -> Solution:
+    """The solution at a typed state, or at the start."""
+    from oddsworth.engine.typed import find_state
+
+    if typed is None:
+        return solution
+    atlas = solution._analysis.atlas
+    return solution.at(find_state(atlas.referee.game, atlas.states, typed))
+
+
+def check_picture(path: Path | None) -> None:
+    """Refuse a bad name before the work, not after it."""
+    if path is not None:
+        from oddsworth.views.pictures import picture_format
+
+        picture_format(path)

@@ -1,0 +1,121 @@
+"""Stopping a state space that never closes, and saying what keeps growing."""
+
+import sys
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from itertools import islice
+from numbers import Real
+from typing import Any
+
+from oddsworth.core.errors import LimitError
+from oddsworth.core.text import brief
+
+MAX_STATES = 2_000_000
+_MOVES_A_STATE = 25  # The other two limits grow with max_states, and never fall below its default.
+_BYTES_A_STATE = 600
+_MOST_MOVES = 2**31 - 2**24  # Edges are numbered in 32 bits.
+_SAMPLE = 8
+
+
+@dataclass
+class Gauge:
+    """Watches the number of states, the number of moves and the memory that the states hold."""
+
+    most_states: int
+    weighed: int = 0
+    bytes_held: int = 0
+
+    @property
+    def most_moves(self) -> int:
+        return min(_MOVES_A_STATE * max(self.most_states, MAX_STATES), _MOST_MOVES)
+
+    def excess(self, states: Sequence[Any], moves: int) -> str | None:
+        """The limit that has been passed, in words."""
+        if len(states) > self.most_states:
+            return f"more than {self.most_states:,} states"
+        if moves >= self.most_moves:
+            return f"more than {self.most_moves:,} moves"
+        if fresh := len(states) - self.weighed:
+            sample = states[self.weighed :: fresh // _SAMPLE + 1]
+            neighbours = states[max(self.weighed - 1, 0) :: fresh // _SAMPLE + 1]
+            self.bytes_held += fresh * sum(map(_own_bytes, sample, neighbours)) // len(sample)
+            self.weighed = len(states)
+        most_bytes = _BYTES_A_STATE * max(self.most_states, MAX_STATES)
+        if self.bytes_held > most_bytes:
+            return f"states that fill more than {most_bytes / 1e9:.1f} GB"
+        return None
+
+    def refusal(self, excess: str, line: Sequence[Any]) -> LimitError:
+        """The error for an `excess`, given the states on a shortest way to the latest one."""
+        lines = [f"The game has {excess}. The latest found is {brief(line[-1])}."]
+        if growing := _growing(line):
+            lines.append(
+                f"{growing} A count of turns or points need not be in the state: turns are counted "
+                "for you, and Gain adds to the score."
+            )
+        lines.append(
+            "If the game is just large, raise the limit with --max-states (max_states= in Python), "
+            "or use simulate, which needs no state graph."
+        )
+        return LimitError("\n".join(lines))
+
+
+def _growing(line: Sequence[Any]) -> str | None:
+    """Name the fields that still set records in the last part of this line of play."""
+    samples = [
+        dict(_measures(state, "")) for state in (*line[: -1 : len(line) // 200 + 1], line[-1])
+    ]
+    cut = max(len(samples) * 3 // 4, 1)
+    records = []
+    for name in samples[-1]:
+        early = [sample[name] for sample in samples[:cut] if name in sample]
+        late = [sample[name] for sample in samples[cut:] if name in sample]
+        if early and late and max(map(abs, late)) > max(map(abs, early)):
+            records.append((len({*early, *late}), name, early[0], late[-1]))
+    most = max((record[0] for record in records), default=0)
+    phrases = [
+        f"{name} (from {brief(low, str)} to {brief(high, str)})"
+        for values, name, low, high in sorted(records, key=lambda record: -record[0])
+        if 2 * values > most
+    ]
+    return f"What keeps growing: {', '.join(phrases[:3])}." if phrases else None
+
+
+def _measures(value: Any, name: str, depth: int = 3) -> Iterator[tuple[str, Any]]:
+    """Each number and each length within a state, under the name that the rules use for it."""
+    if isinstance(value, Real):
+        yield name.lstrip(".") or "the state", value
+    elif isinstance(value, Collection) and not hasattr(value, "_fields"):
+        yield f"the length of {name.lstrip('.') or 'the state'}", len(value)
+    if depth:
+        for step, part in islice(_parts(value), 100):
+            prefix = "state" if not name and step.startswith("[") else name
+            yield from _measures(part, prefix + step, depth - 1)
+
+
+def _parts(value: Any) -> Iterator[tuple[str, Any]]:
+    names = field_names(value) or getattr(value, "__dict__", ())
+    if names and not isinstance(value, type):
+        return ((f".{name}", getattr(value, name)) for name in names)
+    if isinstance(value, tuple | frozenset | list | Mapping):
+        return ((f"[{place}]", part) for place, part in enumerate(value))
+    return iter(())
+
+
+def field_names(state: Any) -> tuple[str, ...]:
+    """The fields of a NamedTuple or a dataclass; none for anything else."""
+    if is_dataclass(state):
+        return tuple(field.name for field in fields(state) if field.init)
+    return tuple(getattr(state, "_fields", ()))
+
+
+def _own_bytes(value: Any, neighbour: Any, depth: int = 3) -> int:
+    """Roughly the memory of a value, less the parts that it shares with a neighbouring state."""
+    if value is neighbour or (type(value) is int and -5 <= value <= 256):
+        return 0
+    size = sys.getsizeof(value)
+    if depth:
+        theirs = dict(islice(_parts(neighbour), 30))
+        for step, part in islice(_parts(value), 30):
+            size += _own_bytes(part, theirs.get(step), depth - 1)
+    return size

@@ -1,0 +1,212 @@
+"""A game's rules and parameters, from a class or from the user's own file."""
+
+import ast
+import inspect
+import linecache
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+from oddsworth.core.errors import InputError, OddsworthError, RulesError, suggest
+from oddsworth.core.reading import decode, read_bytes
+from oddsworth.core.text import brief
+from oddsworth.engine.mistakes import describe, quote, raised_at
+from oddsworth.engine.rules import Game, Policy
+
+REQUIRED: Any = inspect.Parameter.empty
+_SETTINGS = "__settings__"
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    """Makes a game from settings. `parameters` maps each name to its default, or to REQUIRED."""
+
+    name: str
+    text: str
+    parameters: Mapping[str, Any]
+    build: Callable[..., Game]
+
+    def check(self, settings: Mapping[str, Any]) -> None:
+        """Refuse an unknown parameter, a missing one, and text in place of a number."""
+        for name, value in settings.items():
+            if name not in self.parameters:
+                raise InputError(
+                    f"{self.name} has no parameter {brief(name)}. {suggest(name, self.parameters)}"
+                )
+            if isinstance(value, str) and type(self.parameters[name]) in (int, float):
+                raise InputError(f"{name} must be a number, not {brief(value)}.")
+        for name, default in self.parameters.items():
+            if default is REQUIRED and name not in settings:
+                raise InputError(f"{self.name} needs a value for {name}: add --set {name}=VALUE.")
+
+    def make(self, /, **settings: Any) -> Game:
+        self.check(settings)
+        with _users_code():
+            return self.build(**settings)
+
+
+def class_rulebook(name: str, maker: Callable[..., Game]) -> Rulebook:
+    """The rulebook of a class, whose parameters are its constructor's."""
+    parameters = {
+        parameter.name: parameter.default
+        for parameter in inspect.signature(maker).parameters.values()
+        if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
+    }
+    return Rulebook(name, inspect.getdoc(maker) or "", parameters, maker)
+
+
+def file_rulebook(path: Path, member: str | None) -> Rulebook:
+    """The rulebook of a file's named class, its `start` and `step`, or its only game class.
+
+    The parameters of `start` and `step` are the file's constants: names given a plain value once.
+    """
+    tree = _parse(path)
+    constants = _open_constants(tree)
+    module = _run(tree, path, {})
+    if member is None and not hasattr(module, "step"):
+        member = _only_game(module, path)
+    if member is not None:
+        found = _member(module, member, path)
+        if callable(found):
+            return class_rulebook(member, found)
+        return Rulebook(member, "", {}, lambda: found)
+    if not hasattr(module, "start"):
+        raise InputError(f"{path} has step() but no start(), which returns the first state.")
+
+    def build(**settings: Any) -> Any:
+        rules = _run(tree, path, settings) if settings else module
+        start = rules.start if callable(rules.start) else lambda: rules.start
+        return SimpleNamespace(start=start, step=rules.step, name=getattr(rules, "name", None))
+
+    return Rulebook(path.name, module.__doc__ or "", constants, build)
+
+
+def load_policy(reference: str) -> Policy:
+    """The function in `file.py:name`, or the one called `policy` in `file.py`."""
+    file, name = split_reference(reference)
+    path = Path(file)
+    found = _member(_run(_parse(path), path, {}, "_policy"), name or "policy", path)
+    if not callable(found):
+        raise InputError(f"{reference} is not a function (state, path, labels) -> label.")
+    policy: Policy = found
+    return policy
+
+
+def split_reference(reference: str) -> tuple[str, str | None]:
+    """`rules.py:Name` as the file and the name. A Windows drive's colon is left alone."""
+    file, colon, name = reference.rpartition(":")
+    return (file, name) if colon and name.isidentifier() else (reference, None)
+
+
+def _parse(path: Path) -> ast.Module:
+    source = decode(read_bytes(path), path)
+    linecache.cache[str(path)] = len(source), None, source.splitlines(keepends=True), str(path)
+    with _users_code():
+        return ast.parse(source, str(path))
+
+
+def _open_constants(tree: ast.Module) -> dict[str, Any]:
+    """Rewrite `NAME = 3` to take a setting, so that whatever is computed from it follows suit."""
+    stores = [n.id for top in tree.body for n in _outer_names(top) if isinstance(n.ctx, ast.Store)]
+    constants = {}
+    for line in tree.body:
+        if not isinstance(line, ast.Assign | ast.AnnAssign) or line.value is None:
+            continue
+        target = line.targets[0] if isinstance(line, ast.Assign) else line.target
+        if not isinstance(target, ast.Name) or stores.count(target.id) > 1 or target.id[0] == "_":
+            continue
+        if _is_plain(line.value):
+            constants[target.id] = _literal(line.value)
+            call: Any = ast.parse(f"{_SETTINGS}.get({target.id!r})", mode="eval").body
+            for node in ast.walk(call):
+                ast.copy_location(node, line.value)
+            call.args.append(line.value)
+            line.value = call
+    return constants
+
+
+def _outer_names(node: ast.AST) -> Iterator[ast.Name]:
+    if isinstance(node, ast.Name):
+        yield node
+    elif not isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda | ast.comprehension):
+        for child in ast.iter_child_nodes(node):
+            yield from _outer_names(child)
+
+
+def _is_plain(value: ast.expr) -> bool:
+    """Whether this is a literal, or arithmetic or a `Fraction` of literals."""
+    match value:
+        case ast.UnaryOp(operand=operand):
+            return _is_plain(operand)
+        case ast.BinOp(left=left, right=right):
+            return _is_plain(left) and _is_plain(right)
+        case ast.Tuple(elts=parts) | ast.Call(func=ast.Name(id="Fraction"), args=parts):
+            return all(map(_is_plain, parts))
+    return isinstance(value, ast.Constant)
+
+
+def _literal(value: ast.expr) -> Any:
+    try:
+        return ast.literal_eval(value)
+    except ValueError:
+        return ast.unparse(value)
+
+
+def _run(
+    tree: ast.Module, path: Path, settings: Mapping[str, Any], role: str = "_rules"
+) -> ModuleType:
+    """Run a file as Python would run a script, but without its `__main__` block."""
+    module = ModuleType(f"{role}_{path.stem}")
+    vars(module).update({"__file__": str(path), _SETTINGS: settings})
+    sys.modules[module.__name__] = module  # Dataclasses look their module up.
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
+    with _users_code():
+        exec(compile(tree, str(path), "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def _member(module: ModuleType, name: str, path: Path) -> Any:
+    if not hasattr(module, name):
+        raise InputError(f"{path} defines no {name}. {suggest(name, _defined(module))}")
+    return getattr(module, name)
+
+
+def _defined(module: ModuleType) -> dict[str, Any]:
+    members = vars(module).items()
+    return {
+        k: v for k, v in members if callable(v) and getattr(v, "__module__", 0) == module.__name__
+    }
+
+
+def _only_game(module: ModuleType, path: Path) -> str:
+    classes = [name for name, found in _defined(module).items() if hasattr(found, "step")]
+    if len(classes) > 1:
+        raise InputError(
+            f"{path} holds several games: {', '.join(classes)}. "
+            f"Name one, as in {path}:{classes[0]}."
+        )
+    if not classes:
+        raise InputError(
+            f"{path} holds no game. Define start() and step(state), or a class with both."
+        )
+    return classes[0]
+
+
+@contextmanager
+def _users_code() -> Iterator[None]:
+    try:
+        yield
+    except SyntaxError as error:
+        place = (error.filename, error.lineno) if error.filename and error.lineno else None
+        raise RulesError(
+            "\n".join([f"That is not valid Python: {error.msg}.", *quote(place)])
+        ) from error
+    except (Exception, SystemExit) as error:
+        if isinstance(error, OddsworthError) and not isinstance(error, RulesError):
+            raise
+        raise RulesError("\n".join([describe(error), *quote(raised_at(error))])) from error

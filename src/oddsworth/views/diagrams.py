@@ -1,0 +1,83 @@
+"""A drawing of a game in Mermaid or DOT."""
+
+from oddsworth.core.text import printable
+from oddsworth.engine.drawing import Arrow, Box, Drawing
+from oddsworth.views.numbers import Json, fraction
+
+_MERMAID_SHAPES = {
+    "chance": ("([", "])"),
+    "choice": ("{", "}"),
+    "end": ("[[", "]]"),
+    "cut": ("([", "])"),
+}
+_DOT_SHAPES = {
+    "chance": "shape=ellipse",
+    "choice": "shape=diamond",
+    "end": 'shape=box, peripheries=2, style=filled, fillcolor="#e4e7eb"',
+    "cut": "shape=ellipse, style=dashed",
+}
+
+
+def mermaid(drawing: Drawing) -> str:
+    lines = ["flowchart TD"]
+    for place, box in enumerate(drawing.boxes):
+        opening, closing = _MERMAID_SHAPES[box.kind]
+        style = ":::cut" * (box.kind == "cut")
+        lines.append(f"    n{place}{opening}{_mermaid_text(_box_words(box))}{closing}{style}")
+    for arrow in drawing.arrows:
+        line = "-.->" if arrow.repeats else "-->"
+        lines.append(
+            f"    n{arrow.tail} {line}|{_mermaid_text(_arrow_words(arrow))}| n{arrow.head}"
+        )
+    if any(box.kind == "cut" for box in drawing.boxes):
+        lines.append("    classDef cut stroke-dasharray: 4 4")
+    return "\n".join(lines)
+
+
+def dot(drawing: Drawing) -> str:
+    lines = [
+        "digraph game {",
+        '    node [fontname="Helvetica"];',
+        '    edge [fontname="Helvetica", fontsize=11];',
+    ]
+    for place, box in enumerate(drawing.boxes):
+        lines.append(f"    n{place} [label={_dot_text(_box_words(box))}, {_DOT_SHAPES[box.kind]}];")
+    for arrow in drawing.arrows:
+        style = ", style=dashed" * arrow.repeats
+        lines.append(
+            f"    n{arrow.tail} -> n{arrow.head} [label={_dot_text(_arrow_words(arrow))}{style}];"
+        )
+    return "\n".join([*lines, "}"])
+
+
+def diagram_json(drawing: Drawing, language: str, source: str) -> Json:
+    return {
+        "format": language,
+        "diagram": source,
+        "boxes": len(drawing.boxes),
+        "arrows": len(drawing.arrows),
+        "abridged": drawing.abridged,
+    }
+
+
+def _box_words(box: Box) -> str:
+    return f"{box.words} ..." if box.kind == "cut" else box.words
+
+
+def _arrow_words(arrow: Arrow) -> str:
+    labels = ", ".join(arrow.labels if len(arrow.labels) <= 12 else (*arrow.labels[:11], "..."))
+    chance = f"({fraction(arrow.chance)})" if arrow.chance else ""
+    gain = f"{'+' * (arrow.gain > 0)}{fraction(arrow.gain)}" if arrow.gain else ""
+    return " ".join(filter(None, (labels, chance, gain)))
+
+
+def _mermaid_text(words: str) -> str:
+    """Mermaid reads HTML, Markdown and directives even in quotes, so their signs become codes."""
+    safe = (c if c.isalnum() or c in " ,.:()/+-='" else f"#{ord(c)};" for c in printable(words))
+    return '"' + ("".join(safe) or " ") + '"'
+
+
+def _dot_text(words: str) -> str:
+    return (
+        '"' + printable(words).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
+    )

@@ -1,0 +1,114 @@
+"""Distributions of length and score, as text, JSON and a plot."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from itertools import accumulate, groupby, pairwise
+from math import ceil
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Group, RenderableType
+
+from oddsworth.core.text import brief
+from oddsworth.engine.distribution import Distribution
+from oddsworth.views.numbers import Json, number_json, percent, stated, to_float
+from oddsworth.views.solutions import plain_json
+from oddsworth.views.terminal import bar, headline, note, report, table, text
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_ROWS, _BARS = 40, 200
+_UNSHOWN = 0.0005  # Of what is listed, at each end.
+
+
+def distribution_json(spread: Distribution, quantity: str) -> Json:
+    return {
+        "mean": number_json(spread.mean),
+        "variance": number_json(spread.variance),
+        "median": plain_json(spread.median),
+        "percentile_95": plain_json(spread.quantile(0.95)),
+        "chances": [
+            {quantity: plain_json(value), "chance": number_json(chance)}
+            for value, chance in spread.chances.items()
+        ],
+        "rest": number_json(spread.rest),
+    }
+
+
+def distribution_report(
+    spread: Distribution, quantity: str, outcome: str | None = None
+) -> RenderableType:
+    lines = [headline(_summary(spread, quantity, outcome))]
+    if spread.mean is None or spread.variance is None:
+        lines.append(text("There is no mean or variance: play may never end."))
+    else:
+        lines += [
+            text(f"Mean: {stated(spread.mean)}"),
+            text(f"Variance: {stated(spread.variance)}"),
+        ]
+    bins = _bins(spread, _ROWS)
+    grid = table(f">{quantity.capitalize()}", ">Chance", ">At most", "")
+    tallest = max((chance for _, _, chance, _ in bins), default=1)
+    for low, high, chance, so_far in bins:
+        span = brief(low, str) if low == high else f"{brief(low, str)} to {brief(high, str)}"
+        grid.add_row(span, percent(chance), percent(min(so_far, 1.0)), bar(chance / tallest))
+    unshown = 1 - sum(chance for _, _, chance, _ in bins)
+    remark = f"Not shown: {percent(unshown)} of games. " if unshown > 1e-12 else ""
+    return report(
+        Group(*lines), grid if bins else None, note(f"{remark}--json lists the values one by one.")
+    )
+
+
+def distribution_picture(spread: Distribution, quantity: str, outcome: str | None = None) -> Figure:
+    from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+    from oddsworth.views import pictures
+
+    picture = pictures.figure(8, 4.2)
+    axes, bins = picture.add_subplot(), _bins(spread, _BARS)
+    centres = [to_float(Fraction(low + high, 2)) for low, high, _, _ in bins]
+    gap = min((b - a for a, b in pairwise(centres)), default=1)
+    axes.bar(centres, [chance for _, _, chance, _ in bins], 0.85 * gap, color=pictures.BLUE)
+    for share, name, style in ((0.5, "median", "-"), (0.95, "95th percentile", "--")):
+        if (value := spread.quantile(share)) is not None:
+            caption = f"{name}: {brief(value, str)}"
+            axes.axvline(
+                to_float(Fraction(value)), color=pictures.ORANGE, linestyle=style, label=caption
+            )
+    if spread.median is not None:
+        axes.legend(frameon=False)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=gap >= 1, steps=[1, 2, 5, 10]))
+    grouped = any(low != high for low, high, _, _ in bins)
+    axes.set(xlabel=quantity.capitalize() + " (grouped)" * grouped, ylabel="Share of games")
+    pictures.dress(axes, _summary(spread, quantity, outcome))
+    return picture
+
+
+def _summary(spread: Distribution, quantity: str, outcome: str | None) -> str:
+    games = f'the games that end in "{outcome}"' if outcome else "all games"
+    median, most = spread.median, spread.quantile(0.95)
+    if median is None:
+        return f"There is no median: {percent(spread.rest)} of {games} go on too long, or for ever."
+    if quantity == "turns":
+        half = f"Half of {games} take at most {median:,} turns"
+    else:
+        half = f"Half of {games} score at most {brief(median, str)}"
+    return f"{half}." if most is None else f"{half}, and 95% at most {brief(most, str)}."
+
+
+def _bins(spread: Distribution, most: int) -> list[tuple[Any, Any, float, float]]:
+    """About `most` rows, without any thin tails: (least, greatest, chance, chance of no more)."""
+    chances = [to_float(chance) for chance in spread.chances.values()]
+    rows = list(zip(spread.chances, chances, accumulate(chances), strict=True))
+    if len(rows) > _ROWS // 2:
+        low, high = _UNSHOWN * rows[-1][2], (1 - _UNSHOWN) * rows[-1][2]
+        rows = [row for row in rows if low <= row[2] <= high + row[1]]
+    if len(rows) <= most:
+        return [(value, value, chance, so_far) for value, chance, so_far in rows]
+    least, span = rows[0][0], rows[-1][0] - rows[0][0]
+    whole = all(isinstance(value, int) for value, _, _ in rows)
+    width = ceil(Fraction(span + 1, most)) if whole else Fraction(span or 1, most)
+    groups = (list(group) for _, group in groupby(rows, lambda row: (row[0] - least) // width))
+    return [(g[0][0], g[-1][0], sum(row[1] for row in g), g[-1][2]) for g in groups]

@@ -1,0 +1,147 @@
+"""An explanation, as a lesson and as JSON."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import groupby
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+
+from oddsworth.core.numbers import Number
+from oddsworth.core.text import brief, plural
+from oddsworth.engine.decisions import Advice
+from oddsworth.engine.explanation import Equation, Explanation, Term
+from oddsworth.engine.rules import QUANTITIES
+from oddsworth.views.decisions import worth
+from oddsworth.views.numbers import Json, decimal, fraction, number_json, stated, to_float
+from oddsworth.views.terminal import headline, note, report, text
+
+_TERMS, _DECISIONS = 12, 6  # Shown in one equation.
+
+
+def explanation_json(lesson: Explanation) -> Json:
+    def term(part: Term) -> Json:
+        numbers = {"chance": number_json(part.chance), "value": number_json(part.value)}
+        return {"labels": part.labels, "to": part.name, **numbers}
+
+    equations = [
+        {
+            "state": line.name,
+            "value": number_json(line.value),
+            "ending": line.ending,
+            "gain": number_json(line.gain),
+            "terms": list(map(term, line.terms)),
+            "repeat": line.repeat and term(line.repeat),
+            "loop": line.loop,
+        }
+        for line in (*lesson.first, *lesson.last)
+    ]
+    return {"quantity": lesson.quantity, "equations": equations, "skipped": lesson.skipped}
+
+
+def explanation_report(lesson: Explanation) -> RenderableType:
+    start, is_chance = (lesson.first + lesson.last)[-1], lesson.quantity not in QUANTITIES
+    symbol = "P" if is_chance else lesson.quantity[0].upper()
+    meaning = {"turns": "the expected number of turns", "score": "the expected score"}.get(
+        lesson.quantity, f'the chance of "{lesson.quantity}"'
+    )
+    answer = "not finite" if start.value is None else stated(start.value, share=is_chance)
+    gap = note(
+        f"... {plural(lesson.skipped, 'more state')}, solved the same way; --limit shows more ..."
+    )
+    return report(
+        headline(f"From the start, {start.name}, {meaning} is {answer}."),
+        text(f"{symbol}(s) is {meaning} from state s. Work back from the endings to the start."),
+        *_blocks(lesson.first, symbol),
+        gap if lesson.skipped else None,
+        *_blocks(lesson.last, symbol),
+    )
+
+
+def _blocks(equations: tuple[Equation, ...], symbol: str) -> Iterator[RenderableType]:
+    for is_ending, group in groupby(equations, lambda line: line.ending is not None):
+        if is_ending:
+            yield Group(
+                *(
+                    text(f'{symbol}({e.name}) = {_value(e.value)}: the game ends in "{e.ending}".')
+                    for e in group
+                )
+            )
+        else:
+            for line in group:
+                steps = (
+                    Padding(text(step), (0, 0, 0, 2), expand=False) for step in _steps(line, symbol)
+                )
+                yield Group(text(_equation(line, symbol), "bold"), *steps)
+
+
+def _equation(line: Equation, symbol: str) -> str:
+    terms = (*line.terms, line.repeat) if line.repeat else line.terms
+    parts = [f"{fraction(t.chance)} " * (t.chance != 1) + f"{symbol}({t.name})" for t in terms]
+    return f"{symbol}({line.name}) = {_sum(line.gain, parts)}"
+
+
+def _steps(line: Equation, symbol: str) -> Iterator[str]:
+    """The lines under an equation, which solve it."""
+    yield from map(_decision, line.decisions[:_DECISIONS])
+    if len(line.decisions) > _DECISIONS:
+        yield f"... and {plural(len(line.decisions) - _DECISIONS, 'more choice')}."
+    leaving = 1 - line.repeat.chance if line.repeat else Fraction(1)
+    if line.repeat and not leaving:
+        yield f"Play stays here for ever, so it is {_value(line.value)}."
+        return
+    if line.repeat:
+        yield _series(line, line.repeat)
+    if line.loop > 1:
+        yield f"A loop joins {line.loop:,} states, so their equations are solved together."
+    if line.value is None:
+        yield "Play can go on for ever from here, so this is not finite."
+        return
+    parts = [
+        f"{fraction(t.chance / leaving)} x " * (t.chance != leaving) + _value(t.value)
+        for t in line.terms
+    ]
+    working, value = _sum(line.gain / leaving, parts), _value(line.value)
+    yield f"{symbol}({line.name}) = " + (value if working == value else f"{working} = {value}")
+
+
+def _series(line: Equation, repeat: Term) -> str:
+    """Why a move that changes nothing can be divided out."""
+    first = max(line.terms, key=lambda term: to_float(term.value or 0.0))
+    series = " + ".join(fraction(first.chance * repeat.chance**tries) for tries in range(3))
+    words = (
+        f"{_labels(repeat)} changes nothing, so play goes on to {first.name} "
+        "on the first try, or the second, or later: "
+        f"{series} + ... = {fraction(first.chance / (1 - repeat.chance))}."
+    )
+    if line.gain:
+        words += f" The turn is taken {fraction(1 / (1 - repeat.chance))} times on average."
+    return words
+
+
+def _decision(advice: Advice) -> str:
+    moves = [
+        f"{brief(move.label, str)} ({worth(advice, move)})" for move in advice.moves[:_DECISIONS]
+    ]
+    after = (
+        f"After {', '.join(brief(label, str) for label in advice.path)}, p" if advice.path else "P"
+    )
+    return f"{after}layer {advice.player} picks {moves[0]} over {', '.join(moves[1:])}."
+
+
+def _labels(term: Term) -> str:
+    names = [f'"{label}"' for label in term.labels[:4] if label] + ["..."] * (len(term.labels) > 4)
+    return " or ".join(names) or "The move"
+
+
+def _sum(constant: Fraction, parts: list[str]) -> str:
+    shown = (
+        parts if len(parts) <= _TERMS else [*parts[:_TERMS], f"... ({len(parts) - _TERMS:,} more)"]
+    )
+    return " + ".join([fraction(constant), *shown] if constant else shown)
+
+
+def _value(value: Number | None) -> str:
+    if value is None:
+        return "not finite"
+    return fraction(value, 40) if isinstance(value, Fraction) else decimal(value, 6)
