@@ -26,4 +26,5 @@ $(BIN)/python:
 # One stamp for each extra, so that pip runs again only when the dependencies change.
 .venv/.has-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	$(BIN)/python -m compileall -q src
 	@touch $@

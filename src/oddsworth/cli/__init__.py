@@ -1,5 +1,6 @@
 """The command line: parse, call the library, hand the result to a view. Private."""
 
+import gc
 import logging
 import signal
 import sys
@@ -16,7 +17,11 @@ def main() -> None:
     for output in (sys.stdout, sys.stderr):
         if isinstance(output, TextIOWrapper):
             output.reconfigure(errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    # Start-up makes many objects and no garbage; exit has no need to sift through them either.
+    gc.set_threshold(100_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from math import inf, nextafter, sqrt
-from statistics import NormalDist
 from typing import TypeAlias
 
 CONFIDENCE = 0.95
@@ -78,4 +77,6 @@ def estimate_mean(
 
 
 def _z(confidence: float) -> float:
+    from statistics import NormalDist
+
     return NormalDist().inv_cdf((1 + confidence) / 2)

@@ -55,9 +55,9 @@ def solve_exactly(
 def _batches(first: Ints) -> list[tuple[int, int, bool]]:
     """Spans of the order: each a loop, or else a run of lone nodes."""
     loops = np.flatnonzero(np.diff(first) > 1)
-    cuts = np.unique(np.concatenate([first[::_BATCH], first[-1:], first[loops], first[loops + 1]]))
+    cuts = np.concatenate([first[::_BATCH], first[-1:], first[loops], first[loops + 1]])
     looped = set(first[loops].tolist())
-    return [(start, stop, start in looped) for start, stop in pairwise(cuts.tolist())]
+    return [(start, stop, start in looped) for start, stop in pairwise(sorted(set(cuts.tolist())))]
 
 
 def _solve_lone_nodes(
