@@ -55,7 +55,11 @@ def solve(
         start = request.solve(progress)
         solution = state_of(start, at)
         visited = None if at is None else start.chance_of_visiting(solution.state)
-        view = (solution_json if as_json else solution_report)(solution, visited)
+        view = (
+            solution_json(solution, visited)
+            if as_json
+            else solution_report(solution, visited, maximize or minimize)
+        )
     show(view)
 
 

@@ -13,13 +13,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from oddsworth.cli.output import progress_bar
-from oddsworth.core.errors import InputError
+from oddsworth.core.errors import InputError, RulesError
+from oddsworth.core.saving import check_folder
 
 if TYPE_CHECKING:
     from oddsworth.core.work import Progress
     from oddsworth.engine.rulebooks import Rulebook
     from oddsworth.engine.rules import Game
     from oddsworth.engine.solution import Solution
+    from oddsworth.engine.sweeping import Sweep
     from oddsworth.engine.turns import Policies
 
 GameName = Annotated[
@@ -103,12 +105,13 @@ class Request:
         return policies
 
     def options(self) -> dict[str, Any]:
-        """The keywords for `solve`."""
+        """The keywords for `solve`, but for the policy, which has to wait for its game."""
+        if self.tolerance is not None and not self.in_floats:
+            raise InputError("--tolerance applies to bounds: add --float, or leave it out.")
         limits = {"tolerance": self.tolerance, "max_states": self.max_states}
         return {
             "maximize": self.maximize,
             "minimize": self.minimize,
-            "policy": self.policies(),
             "exact": not self.in_floats,
             **{name: limit for name, limit in limits.items() if limit is not None},
         }
@@ -117,7 +120,8 @@ class Request:
         from oddsworth.engine.rules import QUANTITIES
         from oddsworth.engine.solution import solve
 
-        solution = solve(self.make() if game is None else game, progress=progress, **self.options())
+        game = self.make() if game is None else game
+        solution = solve(game, policy=self.policies(), progress=progress, **self.options())
         if (quantity := self.maximize or self.minimize or "win") not in (
             "win",
             *solution.outcomes,
@@ -126,12 +130,33 @@ class Request:
             raise solution._analysis.unknown(quantity)
         return solution
 
+    def sweep(self, axes: dict[str, list[Any]], progress: Progress) -> Sweep:
+        from oddsworth.engine.solution import solve
+        from oddsworth.engine.sweeping import sweep_with
+
+        rulebook, fixed, options = self.rulebook(), self.parameters(), self.options()
+        if both := axes.keys() & fixed.keys():
+            raise InputError(f"{min(both)} is both set and varied. Keep one.")
+        rulebook.check(fixed | {name: values[0] for name, values in axes.items() if values})
+
+        def solve_at(parameters: dict[str, Any], report: Progress) -> Solution:
+            game = rulebook.make(**fixed, **parameters)
+            return solve(game, policy=self.policies(), progress=report, **options)
+
+        return sweep_with(solve_at, axes, progress)
+
 
 @contextmanager
 def working() -> Iterator[Progress]:
     """A progress bar, while whatever the user's rules print is kept out of the result."""
     with progress_bar() as progress, redirect_stdout(sys.stderr):
-        yield progress
+        try:
+            yield progress
+        except SystemExit as error:
+            from oddsworth.engine.mistakes import quote, raised_at
+
+            problem = 'The rules called exit(). To end a game, return End("outcome").'
+            raise RulesError("\n".join([problem, *quote(raised_at(error))])) from error
 
 
 def state_of(solution: Solution, typed: str | None) -> Solution:
@@ -150,3 +175,12 @@ def check_picture(path: Path | None) -> None:
         from oddsworth.views.pictures import picture_format
 
         picture_format(path)
+        check_folder(path)
+
+
+def check_csv(path: Path | None) -> None:
+    """Refuse to write over rules, as `--csv rules.py` would."""
+    if path is not None:
+        if path.suffix.lower() == ".py":
+            raise InputError(f"{path} is a name for Python code. Give --csv a name like sweep.csv.")
+        check_folder(path)

@@ -3,7 +3,6 @@
 import logging
 from enum import StrEnum
 from fractions import Fraction
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +19,7 @@ from oddsworth.cli.game_options import (
     Request,
     Settings,
     Tolerance,
+    check_csv,
     check_picture,
     working,
 )
@@ -80,7 +80,8 @@ def explain(
 
     request = Request(game, settings, maximize, minimize, policy, in_floats, None, max_states)
     with working() as progress:
-        lesson = explanation.explain(request.solve(progress), quantity, limit)
+        solution = request.solve(progress)
+        lesson = explanation.explain(solution, quantity or maximize or minimize, limit)
     show((explanation_json if as_json else explanation_report)(lesson))
 
 
@@ -183,23 +184,17 @@ def sweep(
 ) -> None:
     """Solve a game over one or two parameters, to balance it."""
     from oddsworth.core.saving import save
-    from oddsworth.engine import sweeping, typed
+    from oddsworth.engine import typed
     from oddsworth.engine.rules import QUANTITIES
     from oddsworth.views.sweeps import SweepView
 
     check_picture(picture)
+    check_csv(csv)
     request = Request(game, settings, maximize, minimize, policy, in_floats, tolerance, max_states)
     axes = {k: typed.parse_values(v) for k, v in typed.parse_pairs(vary, "pillars=1..12").items()}
     quantity, goal = _target(target, quantity)
-    fixed = request.parameters()
-    if both := axes.keys() & fixed.keys():
-        raise InputError(f"{min(both)} is both set and varied. Keep one.")
     with working() as progress:
-        rulebook = request.rulebook()
-        rulebook.check(fixed | {name: values[0] for name, values in axes.items() if values})
-        swept = sweeping.sweep(
-            partial(rulebook.make, **fixed), axes, progress=progress, **request.options()
-        )
+        swept = request.sweep(axes, progress)
     known = (*swept.outcomes, *QUANTITIES)
     for name in filter(None, (quantity, maximize, minimize)):
         if name not in known:

@@ -7,17 +7,22 @@ from pathlib import Path
 from oddsworth.core.errors import InputError
 
 
+def check_folder(path: Path) -> None:
+    """Refuse a file in a missing folder. Call it before long work whose result would be lost."""
+    if not os.path.isdir(path.parent):
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+
+
 def save(path: Path, content: bytes) -> None:
     """Replace the file at `path` in one step: it holds either the old content or the new."""
+    check_folder(path)
     try:
         if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
             path.write_bytes(content)
         else:
             _replace(path.resolve(), content)
     except OSError as error:
-        missing = isinstance(error, FileNotFoundError)
-        cause = f"there is no folder {path.parent}" if missing else error.strerror
-        raise InputError(f"Cannot write {path}: {cause}.") from error
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def _replace(path: Path, content: bytes) -> None:

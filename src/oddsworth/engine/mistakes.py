@@ -109,12 +109,12 @@ def _return_of(call: Callable[[], object]) -> Place | None:
         return watch
 
     watcher = sys.gettrace()
-    sys.settrace(watch)
-    try:
-        with suppress(Exception):
+    with suppress(Exception):  # Outside the watch, or its own return would be the last one seen.
+        sys.settrace(watch)
+        try:
             call()
-    finally:
-        sys.settrace(watcher)
+        finally:
+            sys.settrace(watcher)
     return place
 
 

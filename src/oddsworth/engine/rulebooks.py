@@ -19,6 +19,7 @@ from oddsworth.engine.rules import Game, Policy
 
 REQUIRED: Any = inspect.Parameter.empty
 _SETTINGS = "__settings__"
+_LATEST: dict[Path, ModuleType] = {}  # Each rules file as it last ran, for policies to share.
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,10 @@ class Rulebook:
     text: str
     parameters: Mapping[str, Any]
     build: Callable[..., Game]
+    counts: frozenset[str] = frozenset()  # The parameters annotated as `int`.
 
     def check(self, settings: Mapping[str, Any]) -> None:
-        """Refuse an unknown parameter, a missing one, and text in place of a number."""
+        """Refuse an unknown parameter, a missing one, and text or a fraction out of place."""
         for name, value in settings.items():
             if name not in self.parameters:
                 raise InputError(
@@ -39,6 +41,8 @@ class Rulebook:
                 )
             if isinstance(value, str) and type(self.parameters[name]) in (int, float):
                 raise InputError(f"{name} must be a number, not {brief(value)}.")
+            if name in self.counts and not isinstance(value, int):
+                raise InputError(f"{name} must be a whole number, not {brief(value, str)}.")
         for name, default in self.parameters.items():
             if default is REQUIRED and name not in settings:
                 raise InputError(f"{self.name} needs a value for {name}: add --set {name}=VALUE.")
@@ -51,12 +55,14 @@ class Rulebook:
 
 def class_rulebook(name: str, maker: Callable[..., Game]) -> Rulebook:
     """The rulebook of a class, whose parameters are its constructor's."""
-    parameters = {
-        parameter.name: parameter.default
+    parameters = [
+        parameter
         for parameter in inspect.signature(maker).parameters.values()
         if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
-    }
-    return Rulebook(name, inspect.getdoc(maker) or "", parameters, maker)
+    ]
+    defaults = {parameter.name: parameter.default for parameter in parameters}
+    counts = frozenset(p.name for p in parameters if p.annotation in (int, "int"))
+    return Rulebook(name, inspect.getdoc(maker) or "", defaults, maker, counts)
 
 
 def file_rulebook(path: Path, member: str | None) -> Rulebook:
@@ -66,11 +72,13 @@ def file_rulebook(path: Path, member: str | None) -> Rulebook:
     """
     tree = _parse(path)
     constants = _open_constants(tree)
-    module = _run(tree, path, {})
+    module = _LATEST[path.resolve()] = _run(tree, path, {})
     if member is None and not hasattr(module, "step"):
         member = _only_game(module, path)
     if member is not None:
         found = _member(module, member, path)
+        if isinstance(found, type) and not hasattr(found, "step"):
+            raise InputError(f"{member} is not a game: it has no step(state).")
         if callable(found):
             return class_rulebook(member, found)
         return Rulebook(member, "", {}, lambda: found)
@@ -78,7 +86,7 @@ def file_rulebook(path: Path, member: str | None) -> Rulebook:
         raise InputError(f"{path} has step() but no start(), which returns the first state.")
 
     def build(**settings: Any) -> Any:
-        rules = _run(tree, path, settings) if settings else module
+        rules = _LATEST[path.resolve()] = _run(tree, path, settings) if settings else module
         start = rules.start if callable(rules.start) else lambda: rules.start
         return SimpleNamespace(start=start, step=rules.step, name=getattr(rules, "name", None))
 
@@ -86,10 +94,18 @@ def file_rulebook(path: Path, member: str | None) -> Rulebook:
 
 
 def load_policy(reference: str) -> Policy:
-    """The function in `file.py:name`, or the one called `policy` in `file.py`."""
+    """The function in `file.py:name`, or the one called `policy` in `file.py`.
+
+    Load it after making the game. A policy that sits in the rules file, or imports it, then sees
+    the game's own classes and settings rather than those of a second copy.
+    """
     file, name = split_reference(reference)
     path = Path(file)
-    found = _member(_run(_parse(path), path, {}, "_policy"), name or "policy", path)
+    module = _LATEST.get(path.resolve())
+    if module is None:
+        with _importable_rules(path.resolve().parent):
+            module = _run(_parse(path), path, {}, "_policy")
+    found = _member(module, name or "policy", path)
     if not callable(found):
         raise InputError(f"{reference} is not a function (state, path, labels) -> label.")
     policy: Policy = found
@@ -100,6 +116,19 @@ def split_reference(reference: str) -> tuple[str, str | None]:
     """`rules.py:Name` as the file and the name. A Windows drive's colon is left alone."""
     file, colon, name = reference.rpartition(":")
     return (file, name) if colon and name.isidentifier() else (reference, None)
+
+
+@contextmanager
+def _importable_rules(folder: Path) -> Iterator[None]:
+    """Have `import rules` give the copy that is being played."""
+    taken = sys.modules.keys() | sys.stdlib_module_names
+    lent = {p.stem: m for p, m in _LATEST.items() if p.parent == folder and p.stem not in taken}
+    sys.modules.update(lent)
+    try:
+        yield
+    finally:
+        for name in lent:
+            del sys.modules[name]
 
 
 def _parse(path: Path) -> ast.Module:

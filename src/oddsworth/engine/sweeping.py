@@ -14,7 +14,7 @@ from oddsworth.core.numbers import Bounds
 from oddsworth.core.text import brief
 from oddsworth.core.work import Progress, quiet
 from oddsworth.engine.rules import QUANTITIES, Game
-from oddsworth.engine.solution import solve
+from oddsworth.engine.solution import Solution, solve
 from oddsworth.engine.turns import outcome_order
 from oddsworth.engine.typed import MOST_SETTINGS
 
@@ -83,6 +83,19 @@ def sweep(
 
     `options` go to `solve`. For example, `sweep(LittleCooperation, {"pillars": range(1, 13)})`.
     """
+
+    def solve_at(parameters: dict[str, Any], report: Progress) -> Solution:
+        return solve(make_game(**parameters), progress=report, **options)
+
+    return sweep_with(solve_at, vary, progress)
+
+
+def sweep_with(
+    solve_at: Callable[[dict[str, Any], Progress], Solution],
+    vary: Mapping[str, Iterable[Any]],
+    progress: Progress,
+) -> Sweep:
+    """A sweep in which the caller solves each setting."""
     if not 1 <= len(vary) <= 2:
         raise InputError(f"A sweep varies one or two parameters, not {len(vary)}.")
     axes = {name: list(islice(values, MOST_SETTINGS + 1)) for name, values in vary.items()}
@@ -99,7 +112,7 @@ def sweep(
             progress("Sweeping", len(settings), count)
 
         try:
-            found = solve(make_game(**parameters), progress=report, **options)
+            found = solve_at(parameters, report)
             answers = dict(found.outcomes), found.never_ends, found.turns, found.score
         except OddsworthError as error:
             where = ", ".join(f"{name}={brief(value, str)}" for name, value in parameters.items())

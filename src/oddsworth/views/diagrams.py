@@ -1,9 +1,14 @@
 """A drawing of a game in Mermaid or DOT."""
 
+import re
+
 from oddsworth.core.text import printable
 from oddsworth.engine.drawing import Arrow, Box, Drawing
 from oddsworth.views.numbers import Json, fraction
 
+# Any sign but the harmless, and those too where they make an icon, a link, a list or a rule.
+_MERMAID_SIGNS = re.compile(r"[^\w ,.:()/+\-=']|_|:(?! )|^[-+](?!\d)|^ ")
+_NUMBERED = re.compile(r"^(\d+)([.)]) ")
 _MERMAID_SHAPES = {
     "chance": ("([", "])"),
     "choice": ("{", "}"),
@@ -73,8 +78,9 @@ def _arrow_words(arrow: Arrow) -> str:
 
 def _mermaid_text(words: str) -> str:
     """Mermaid reads HTML, Markdown and directives even in quotes, so their signs become codes."""
-    safe = (c if c.isalnum() or c in " ,.:()/+-='" else f"#{ord(c)};" for c in printable(words))
-    return '"' + ("".join(safe) or " ") + '"'
+    safe = _MERMAID_SIGNS.sub(lambda sign: f"#{ord(sign[0])};", printable(words))
+    safe = _NUMBERED.sub(lambda item: f"{item[1]}#{ord(item[2])}; ", safe)
+    return '"' + (safe or " ") + '"'
 
 
 def _dot_text(words: str) -> str:

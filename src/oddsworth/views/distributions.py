@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.console import Group, RenderableType
 
-from oddsworth.core.text import brief
+from oddsworth.core.text import brief, plural
 from oddsworth.engine.distribution import Distribution
 from oddsworth.views.numbers import Json, number_json, percent, stated, to_float
 from oddsworth.views.solutions import plain_json
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _ROWS, _BARS = 40, 200
+_FEW = 12  # This many values are all shown, however unlikely.
 _UNSHOWN = 0.0005  # Of what is listed, at each end.
 
 
@@ -77,7 +78,7 @@ def distribution_picture(spread: Distribution, quantity: str, outcome: str | Non
                 to_float(Fraction(value)), color=pictures.ORANGE, linestyle=style, label=caption
             )
     if spread.median is not None:
-        axes.legend(frameon=False)
+        picture.legend(frameon=False, loc="outside lower right", ncols=2)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.xaxis.set_major_locator(MaxNLocator(integer=gap >= 1, steps=[1, 2, 5, 10]))
     grouped = any(low != high for low, high, _, _ in bins)
@@ -92,7 +93,7 @@ def _summary(spread: Distribution, quantity: str, outcome: str | None) -> str:
     if median is None:
         return f"There is no median: {percent(spread.rest)} of {games} go on too long, or for ever."
     if quantity == "turns":
-        half = f"Half of {games} take at most {median:,} turns"
+        half = f"Half of {games} take at most {plural(median, 'turn')}"
     else:
         half = f"Half of {games} score at most {brief(median, str)}"
     return f"{half}." if most is None else f"{half}, and 95% at most {brief(most, str)}."
@@ -102,7 +103,7 @@ def _bins(spread: Distribution, most: int) -> list[tuple[Any, Any, float, float]
     """About `most` rows, without any thin tails: (least, greatest, chance, chance of no more)."""
     chances = [to_float(chance) for chance in spread.chances.values()]
     rows = list(zip(spread.chances, chances, accumulate(chances), strict=True))
-    if len(rows) > _ROWS // 2:
+    if len(rows) > _FEW:
         low, high = _UNSHOWN * rows[-1][2], (1 - _UNSHOWN) * rows[-1][2]
         rows = [row for row in rows if low <= row[2] <= high + row[1]]
     if len(rows) <= most:

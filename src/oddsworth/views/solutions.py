@@ -76,7 +76,10 @@ def solution_json(solution: Solution, visited: Number | None = None) -> Json:
     }
 
 
-def solution_report(solution: Solution, visited: Number | None = None) -> RenderableType:
+def solution_report(
+    solution: Solution, visited: Number | None = None, asked: str | None = None
+) -> RenderableType:
+    """The quantity that was `asked` about leads, even where a policy leaves nothing to optimise."""
     chances = dict(solution.outcomes)
     grid = table("Outcome", "Chance")
     for name, chance in chances.items():
@@ -86,8 +89,8 @@ def solution_report(solution: Solution, visited: Number | None = None) -> Render
     quantities = ["turns", "score"] if solution._analysis.has_score else ["turns"]
     if len(chances) > 1 or not is_zero(solution.never_ends):
         quantities[:0] = list(chances)[:1]
-    if solution.objective is not None:
-        quantities.insert(0, solution.objective.quantity)
+    if first := solution.objective.quantity if solution.objective else asked:
+        quantities.insert(0, first)
     lead, *others = (_sentence(solution, quantity) for quantity in dict.fromkeys(quantities))
     place = None
     if visited is not None:
