@@ -1,5 +1,8 @@
 import json
+import re
+import sys
 from dataclasses import dataclass
+from textwrap import dedent
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -27,7 +30,7 @@ class Run:
     def refusal(self):
         """The one message of a command that refused its input."""
         assert (self.status, self.out) == (2, "")
-        assert self.err.count("Error:") == 1
+        assert len(re.findall(r"\bError:", self.err)) == 1
         return self.err
 
 
@@ -40,3 +43,16 @@ def cli(capsys):
         return Run(status, *capsys.readouterr())
 
     return command
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes a Python file, `rules.py` unless named, into an empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+
+    def file(source, name="rules.py"):
+        (tmp_path / name).write_text("from oddsworth import *\n" + dedent(source), "utf-8")
+        return name
+
+    return file

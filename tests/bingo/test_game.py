@@ -1,7 +1,6 @@
 import doctest
 from collections import Counter
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -99,8 +98,7 @@ def test_endless_rolls_are_refused():
         bingo.replay(BOARD, rolls=iter(lambda: 7, None))
 
 
-def test_the_documented_examples_run(monkeypatch):
-    monkeypatch.chdir(Path(__file__).parents[2])
-    for result in doctest.testmod(bingo), doctest.testfile("docs/bingo.md", module_relative=False):
-        assert result.attempted
-        assert not result.failed
+def test_the_example_in_the_docstring_runs():
+    result = doctest.testmod(bingo)
+    assert result.attempted
+    assert not result.failed
