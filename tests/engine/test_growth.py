@@ -54,3 +54,11 @@ def test_heavy_states_stop_before_memory_runs_out():
 def test_moves_are_limited_too():
     assert Gauge(MAX_STATES).excess([0], 50_000_000) == "more than 50,000,000 moves"
     assert Gauge(2 * MAX_STATES).excess([0], 50_000_000) is None
+
+
+def test_states_that_never_compare_equal_are_pointed_out():
+    class Plain:
+        pass
+
+    with pytest.raises(LimitError, match="No two Plain objects are equal"):
+        solve(game(lambda _: Chance({"stay": Plain()}), Plain()), max_states=50)

@@ -78,3 +78,24 @@ def test_a_state_that_cannot_spell_itself_does_not_hide_the_mistake():
 
     with pytest.raises(RulesError, match=r"may not be called(.|\n)*State: <Mute>"):
         solve(game(lambda _: End("score"), Mute()))
+
+
+@pytest.mark.parametrize("command", ["solve rules.py", "sweep rules.py --vary SIDES=2,3"])
+def test_rules_that_roll_their_own_dice_are_refused(cli, write, command):
+    write("""
+        import random
+        SIDES = 6
+        start = 0
+        def step(state):
+            return End("win", score=random.randint(1, SIDES))
+    """)
+    assert "called `random`" in cli(*command.split()).refusal
+
+
+@pytest.mark.parametrize(
+    ("policy", "cause"),
+    [("3", "not a function"), ("lambda state: 1", "(state, path, labels)"), ("lambda *_: 9", "9")],
+)
+def test_a_bad_policy_is_refused(cli, write, policy, cause):
+    file = write(f"policy = {policy}", "thumb.py")
+    assert cause in cli("solve", "pig", "--set", "goal=5", "--policy", file).refusal

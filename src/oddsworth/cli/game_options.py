@@ -118,10 +118,8 @@ class Request:
 
     def solve(self, progress: Progress, game: Game | None = None) -> Solution:
         from oddsworth.engine.rules import QUANTITIES
-        from oddsworth.engine.solution import solve
 
-        game = self.make() if game is None else game
-        solution = solve(game, policy=self.policies(), progress=progress, **self.options())
+        solution = self._solve(self.make() if game is None else game, progress)
         if (quantity := self.maximize or self.minimize or "win") not in (
             "win",
             *solution.outcomes,
@@ -131,19 +129,32 @@ class Request:
         return solution
 
     def sweep(self, axes: dict[str, list[Any]], progress: Progress) -> Sweep:
-        from oddsworth.engine.solution import solve
         from oddsworth.engine.sweeping import sweep_with
 
-        rulebook, fixed, options = self.rulebook(), self.parameters(), self.options()
+        rulebook, fixed = self.rulebook(), self.parameters()
         if both := axes.keys() & fixed.keys():
             raise InputError(f"{min(both)} is both set and varied. Keep one.")
         rulebook.check(fixed | {name: values[0] for name, values in axes.items() if values})
 
         def solve_at(parameters: dict[str, Any], report: Progress) -> Solution:
-            game = rulebook.make(**fixed, **parameters)
-            return solve(game, policy=self.policies(), progress=report, **options)
+            return self._solve(rulebook.make(**fixed, **parameters), report)
 
         return sweep_with(solve_at, axes, progress)
+
+    def _solve(self, game: Game, progress: Progress) -> Solution:
+        import random
+
+        from oddsworth.engine.solution import solve
+
+        # The library cannot make this check: another thread of its caller may be using `random`.
+        policy, before = self.policies(), random.getstate()
+        solution = solve(game, policy=policy, progress=progress, **self.options())
+        if random.getstate() != before:
+            raise RulesError(
+                "The rules or the policy called `random`, so the answer would hold for one draw "
+                "only. Return a Chance that lists every roll instead."
+            )
+        return solution
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
+from enum import Enum
 from itertools import islice
 from numbers import Real
 from typing import Any
@@ -48,7 +49,12 @@ class Gauge:
     def refusal(self, excess: str, line: Sequence[Any]) -> LimitError:
         """The error for an `excess`, given the states on a shortest way to the latest one."""
         lines = [f"The game has {excess}. The latest found is {brief(line[-1])}."]
-        if growing := _growing(line):
+        if _compares_by_identity(line[-1]):
+            lines.append(
+                f"No two {type(line[-1]).__name__} objects are equal, so each counts as a new "
+                "state. If they should be, make the class a NamedTuple or a frozen dataclass."
+            )
+        elif growing := _growing(line):
             lines.append(
                 f"{growing} A count of turns or points need not be in the state: turns are counted "
                 "for you, and Gain adds to the score."
@@ -58,6 +64,12 @@ class Gauge:
             "or use simulate, which needs no state graph."
         )
         return LimitError("\n".join(lines))
+
+
+def _compares_by_identity(state: Any) -> bool:
+    """Whether its class has no `__eq__`. An Enum's members and None need none."""
+    inherited = not any("__eq__" in vars(kind) for kind in type(state).__mro__[:-1])
+    return inherited and not isinstance(state, Enum | None)
 
 
 def _growing(line: Sequence[Any]) -> str | None:

@@ -106,8 +106,11 @@ def load_policy(reference: str) -> Policy:
         with _importable_rules(path.resolve().parent):
             module = _run(_parse(path), path, {}, "_policy")
     found = _member(module, name or "policy", path)
-    if not callable(found):
-        raise InputError(f"{reference} is not a function (state, path, labels) -> label.")
+    try:
+        inspect.signature(found).bind("state", "path", "labels")
+    except (TypeError, ValueError):
+        problem = f"{reference} is not a function (state, path, labels) -> label."
+        raise InputError(problem) from None
     policy: Policy = found
     return policy
 

@@ -81,7 +81,7 @@ def policy_json(solution: Solution, limit: int) -> Json:
 
 def policy_report(solution: Solution, limit: int) -> RenderableType:
     if solution.objective is None:
-        return headline("This game has no choice to make.")
+        return headline("There is no choice to make: any move is forced, or fixed by --policy.")
     grid, count = table("State", "After", "Move"), len(solution.policy)
     for (state, path), label in islice(solution.policy.items(), limit):
         grid.add_row(text(solution._name(state)), text(_path(path)), text(brief(label, str)))

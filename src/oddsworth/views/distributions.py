@@ -70,7 +70,8 @@ def distribution_picture(spread: Distribution, quantity: str, outcome: str | Non
     axes, bins = picture.add_subplot(), _bins(spread, _BARS)
     centres = [to_float(Fraction(low + high, 2)) for low, high, _, _ in bins]
     gap = min((b - a for a, b in pairwise(centres)), default=1)
-    axes.bar(centres, [chance for _, _, chance, _ in bins], 0.85 * gap, color=pictures.BLUE)
+    width = gap if len(bins) > _ROWS else 0.85 * gap  # Gaps between thin bars would shimmer.
+    axes.bar(centres, [chance for _, _, chance, _ in bins], width, color=pictures.BLUE)
     for share, name, style in ((0.5, "median", "-"), (0.95, "95th percentile", "--")):
         if (value := spread.quantile(share)) is not None:
             caption = f"{name}: {brief(value, str)}"
