@@ -11,11 +11,12 @@ from oddsworth.core.work import Progress
 from oddsworth.engine.endless import has_loops, recurring_signs, runaway, trapped
 from oddsworth.engine.equations import Equations
 from oddsworth.engine.exact import solve_exactly
-from oddsworth.engine.graph import NEVER, Flags, Graph, Ints
+from oddsworth.engine.graph import NEVER, Flags, Floats, Graph, Ints
 from oddsworth.engine.loops import SLACK
 from oddsworth.engine.totals import Totals
 
 WORTH_A_GUESS = 20_000  # Edges in loops with choices, from which a floating-point guess pays.
+_LONG_CLIMB = 250_000  # A loop's choices times its edges: the work if each round mends one choice.
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +48,7 @@ def best_play(equations: Equations, is_state: Flags, exact: bool, progress: Prog
     values = _values(finite, renumbered(pick), exact, progress)
     tied = infinite[graph.source] & (infinite[graph.target] | (game.side == 0)[graph.source])
     tied[kept] = _tied(finite, values)
-    # Not every move that keeps infinity within reach gets there, so the maximiser keeps its pick.
-    allowed = tied & graph.picked(pick, infinite & (game.side > 0))
+    allowed = _towards_infinity(game, signs != 0, infinite & (game.side > 0), tied, pick)
     pick = _break_ties(game, allowed, values, is_state, progress)
     if not exact and signs.any() and not _is_guarded(finite, renumbered(pick)):
         raise LimitError("A loop's gain is too small to tell in floating point: leave out --float.")
@@ -56,24 +56,53 @@ def best_play(equations: Equations, is_state: Flags, exact: bool, progress: Prog
     return BestPlay(pick, tied, totals.negated() if flipped else totals)
 
 
+def _towards_infinity(game: Equations, paying: Flags, own: Flags, tied: Flags, pick: Ints) -> Flags:
+    """The tied edges, with one left at each of these choices of the maximiser's.
+
+    Not every move that keeps infinity within reach gets there. The first listed is kept where it
+    does, and the proven `pick` elsewhere.
+    """
+    graph = game.graph
+    if own.any():
+        first = graph.first_of(tied)
+        gets_there = runaway(game.on(graph.following(first, own)), paying).infinite
+        pick = np.where(gets_there, first, pick)
+    return tied & graph.picked(pick, own)
+
+
 def _values(equations: Equations, pick: Ints, exact: bool, progress: Progress) -> NDArray[Any]:
     """Optimal values. In a large game, floating point first finds where exact work should start."""
-    graph = equations.graph
-    label, _, first = graph.components
-    looping = np.diff(first)[label] > 1
-    if exact and (graph.degree[looping].sum() < WORTH_A_GUESS or not equations.side[looping].any()):
+    long = _is_worth_a_guess(equations)
+    if exact and not long:
         return solve_exactly(equations, pick, progress)
-    from oddsworth.engine.floating import approximate
+    from oddsworth.engine.floating import approximate, may_mislead
 
-    if not exact:
-        return approximate(equations, pick, progress)
     try:
+        if long and may_mislead(equations):
+            pick = _guess(equations, approximate(equations, pick, progress, rough=True), pick)
         x = approximate(equations, pick, progress)
     except LimitError:
-        return solve_exactly(equations, pick, progress)
+        if exact:
+            return solve_exactly(equations, pick, progress)
+        raise
+    return solve_exactly(equations, _guess(equations, x, pick), progress) if exact else x
+
+
+def _guess(equations: Equations, x: Floats, pick: Ints) -> Ints:
+    """The moves that rough values suggest, if it is safe to improve from them; else `pick`."""
     tied = _tied(equations, x)
-    guess = _secure(equations, tied, x, graph.first_of(tied))
-    return solve_exactly(equations, guess if _is_guarded(equations, guess) else pick, progress)
+    guess = _secure(equations, tied, x, equations.graph.first_of(tied))
+    return guess if _is_guarded(equations, guess) else pick
+
+
+def _is_worth_a_guess(equations: Equations) -> bool:
+    """Whether improving a policy in fractions from scratch could take long."""
+    graph = equations.graph
+    label, _, first = graph.components
+    loops = np.diff(first) > 1
+    edges = np.bincount(label, graph.degree)[loops]
+    choices = np.bincount(label, equations.side != 0)[loops]
+    return bool(choices.any() and (edges.sum() >= WORTH_A_GUESS or choices @ edges >= _LONG_CLIMB))
 
 
 def _is_guarded(equations: Equations, pick: Ints) -> bool:
@@ -91,9 +120,17 @@ def _tied(equations: Equations, values: NDArray[Any]) -> Flags:
         if len(counts):
             options = values[graph.target[edges]]
             best = np.repeat(best_of.reduceat(options, np.cumsum(counts) - counts), counts)
-            exact = values.dtype == object
-            tied[edges] = options == best if exact else abs(options - best) <= SLACK * abs(best)
+            if values.dtype == object:
+                tied[edges] = options == best
+            else:
+                tied[edges] = abs(options - best) <= SLACK * (abs(best) + _cancelled(equations))
     return tied
+
+
+def _cancelled(equations: Equations) -> float:
+    """Where gains cancel, a value near 0 keeps the rounding error of numbers this large."""
+    mixed = equations.signs.min() < 0 < equations.signs.max()
+    return float(min(abs(equations.amounts).max(), 1)) if mixed else 0.0
 
 
 def _break_ties(

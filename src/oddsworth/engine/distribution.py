@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from oddsworth.engine.analysis import Analysis
 from oddsworth.engine.equations import Equations, Value, to_fraction
 from oddsworth.engine.graph import Flags
 from oddsworth.engine.totals import Totals
+from oddsworth.engine.weights import exact_amount
 
 _ROUNDING = 1e-12
 
@@ -34,9 +36,9 @@ class Distribution:
 
     def quantile(self, share: float | Fraction) -> Any:
         """The least value that this share of games do not exceed; None if none is listed."""
-        if not 0 < share <= 1:
+        if not (isinstance(share, Real) and 0 < share <= 1):
             raise InputError(f"A quantile is above 0 and at most 1, not {brief(share)}.")
-        goal, reached = Fraction(str(share)), Fraction(0)
+        goal, reached = exact_amount(share, "A quantile"), Fraction(0)
         for value, chance in self.chances.items():
             exact = isinstance(chance, Fraction)
             reached += chance if isinstance(chance, Fraction) else Fraction(float(chance))

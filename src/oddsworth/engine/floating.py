@@ -21,22 +21,32 @@ _BUDGET = 30_000_000  # Edges a call, about 0.1 s.
 _SMALL_EFFORT = 5e6
 
 
-def approximate(equations: Equations, pick: Ints, progress: Progress) -> Floats:
-    """Every node's value, to about the last digits but with no proof. All must be finite."""
-    graph, signs = equations.graph, equations.signs
+def approximate(
+    equations: Equations, pick: Ints, progress: Progress, *, rough: bool = False
+) -> Floats:
+    """Every node's value, to about the last digits but with no proof. All must be finite.
+
+    A `rough` answer only iterates, so it is quick, but can be wrong where `may_mislead`.
+    """
+    graph = equations.graph
     with _within_floats():
         gains = equations.float_gains()
         x = np.where(graph.degree == 0, gains, 0.0)
 
         def solve_directly(component: int) -> None:
-            members = graph.components.members(component)
-            x[members] = _solve_loop(Loop(equations, members, pick, exact=False), x)
+            if not rough:
+                members = graph.components.members(component)
+                x[members] = _solve_loop(Loop(equations, members, pick, exact=False), x)
 
-        # From 0, iteration finds the right fixed point only while values move one way.
-        mixed = equations.side.any() and signs.min() < 0 < signs.max()
+        mixed = may_mislead(equations) and not rough
         direct = np.unique(graph.components.label[recurrent(graph)]) if mixed else ()
         _sweep(equations, gains, x, solve_directly, progress, proving=False, direct=direct)
     return x
+
+
+def may_mislead(equations: Equations) -> bool:
+    """From 0, iteration is sure to find the right fixed point only while values move one way."""
+    return bool(equations.side.any() and equations.signs.min() < 0 < equations.signs.max())
 
 
 def upper_bound(equations: Equations, pick: Ints, x: Floats, progress: Progress) -> Floats:

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from math import inf, log
 from operator import truediv
+from sys import float_info
 from types import MappingProxyType
 from typing import TypeAlias
 
@@ -23,6 +25,8 @@ Tally: TypeAlias = dict[Score, Value]
 """The chance of each running total."""
 
 _TAIL = 10**12  # A loop that gains is followed until one part in this many is left in it.
+_NEGLIGIBLE = 1e-21  # So little that all the effort allowed could not lose a tail's worth.
+_MOST_ROUNDS = 1_000_000
 EXACT_EFFORT, _FLOAT_EFFORT = 1e7, 2e8
 
 
@@ -89,15 +93,39 @@ class _Flow:
         paying = {node for node in members if gains[node]}
         removed = eliminate(rows, dict.fromkeys(members, self.one * 0), self.effort, keep=paying)
         entered = self._held(members) if paying else 0
-        while True:
-            for node, row in removed.items():
-                self._send(self.waiting.pop(node, {}), row, 0)
-            if not paying or self._held(paying) * _TAIL <= entered:
-                break
+        self._pass_on(removed)
+        if paying:
+            self._circle(removed, {node: (rows[node], gains[node]) for node in paying}, entered)
+
+    def _pass_on(self, removed: Rows) -> None:
+        for node, row in removed.items():
+            self._send(self.waiting.pop(node, {}), row, 0)
+
+    def _circle(self, removed: Rows, paying: dict[int, tuple[Row, Score]], entered: Value) -> None:
+        """Go round a loop's gains until next to nothing of what `entered` is left in it."""
+        span = max(64, len(paying) ** 2)  # Rounds enough for the loop to drain at its steady rate.
+        rounds, before, spent = 0, entered, self.effort.spent
+        while (held := self._held(paying)) * _TAIL > entered:
+            if (rounds := rounds + 1) % span == 0:
+                left = span * _steps(float(held / before), float(entered / held) / _TAIL)
+                self._foresee(rounds, left, (self.effort.spent - spent) / span)
+                before, spent = held, self.effort.spent
             for node, tally in [(node, self.waiting.pop(node, {})) for node in paying]:
-                self._send(tally, rows[node], gains[node])
-        for node in paying:
-            self._add(self.dropped, self.waiting.pop(node, {}), self.one, gains[node])
+                if isinstance(held, float):  # The far tails would be most of the work.
+                    least = max(entered * _NEGLIGIBLE, float_info.min)
+                    tally = {score: share for score, share in tally.items() if share > least}
+                self._send(tally, *paying[node])
+            self._pass_on(removed)
+            self.progress("Following a loop's gains", rounds, None)
+        for node, (_, gain) in paying.items():
+            self._add(self.dropped, self.waiting.pop(node, {}), self.one, gain)
+
+    def _foresee(self, done: int, left: float, price: float) -> None:
+        """Give up now if the rounds `left` are too dear. Fractions grow dearer with every round."""
+        if left > _MOST_ROUNDS:
+            raise OutOfReachError("a loop is left too seldom")
+        growth = 1 if isinstance(self.one, float) else 1 + left / done
+        self.effort.charge(0, 0, ahead=left * price * growth)
 
     def _row(self, node: int) -> Row:
         row: Row = {}
@@ -120,6 +148,11 @@ class _Flow:
             into[score + gain] = into.get(score + gain, 0) + share * chance
         if tally:
             self.effort.charge(len(tally) + 1, share)
+
+
+def _steps(ratio: float, goal: float) -> float:
+    """How often 1 must be multiplied by `ratio` to come down to `goal`."""
+    return inf if ratio >= 1 else log(goal) / log(max(ratio, 1 / _TAIL))
 
 
 def _plain(amount: Fraction) -> Score:

@@ -1,0 +1,177 @@
+"""Best play on random games, against brute force over every policy."""
+
+from math import inf, isfinite, isnan
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from oddsworth import Choice, End, Gain, LimitError, solve
+from oddsworth.engine import best, floating, loops, walks
+from tests.engine.twins import (
+    QUANTITIES,
+    Play,
+    Table,
+    agrees,
+    all_plays,
+    answer,
+    best_values,
+    decisions,
+    games,
+    is_step,
+    plans,
+    stages,
+)
+
+AIMS = st.tuples(st.sampled_from(("win", "draw", "turns", "score", "score")), st.booleans())
+
+
+def solved(game, aim, **options):
+    """The solution; None if it is refused, for which gains of both signs are the only excuse."""
+    quantity, maximize = aim
+    try:
+        return solve(game, **{"maximize" if maximize else "minimize": quantity}, **options)
+    except LimitError:
+        signs = set().union(*(play.infinities(quantity, game.steps) for play in all_plays(game)))
+        if signs != {inf, -inf}:
+            raise
+    return None
+
+
+def check_best_play(game, aim, exact=True):
+    """The policy earns the best value, no reply does better, and every answer describes it."""
+    if not (solution := solved(game, aim, exact=exact)):
+        return
+    (quantity, maximize), plan = aim, dict(solution.policy)
+    values, play = best_values(game, *aim), Play(game, plan)
+    assert plan.keys() == decisions(game).keys()
+    assert play.values(quantity) == values
+    for player, sign in enumerate((1, -1) if maximize else (-1, 1)):
+        for other in plans(game, player):
+            earned = Play(game, plan | other).values(quantity)
+            assert all(sign * earned[state] <= sign * values[state] for state in values)
+    for name in QUANTITIES:
+        for state, truth in play.values(name).items():
+            assert agrees(answer(solution.at(state), name), truth, exact), (name, state)
+    assert agrees(solution.never_ends, play.never_ends(0), exact)
+
+
+def move_values(game, quantity, plan, state, path):
+    """Each move's worth, by brute force with the rest of its turn as a state of its own."""
+    worths = {}
+    for label, follower in decisions(game)[state, path].moves.items():
+        rest = Table({"rest": Gain(0, follower)} | game.steps)
+        worths[label] = Play(rest, plan | rebased(plan, state, (*path, label))).values(quantity)
+    return {label: worth["rest"] for label, worth in worths.items()}
+
+
+def rebased(plan, state, path):
+    """The plan's moves after this address, readdressed to a state called "rest"."""
+    return {
+        ("rest", later[len(path) :]): label
+        for (at, later), label in plan.items()
+        if at == state and later[: len(path)] == path
+    }
+
+
+@settings(max_examples=400)
+@given(games(), AIMS)
+def test_best_play_matches_brute_force(game, aim):
+    check_best_play(game, aim)
+
+
+@settings(max_examples=200)
+@given(games(), AIMS)
+def test_bounds_hold_the_truth(game, aim):
+    check_best_play(game, aim, exact=False)
+
+
+@pytest.mark.parametrize(
+    ("module", "switch", "value", "exact"),
+    [
+        (walks, "WORTH_COMPILING", 0, True),
+        (best, "WORTH_A_GUESS", 0, True),
+        (best, "WORTH_A_GUESS", 0, False),
+        (floating, "MOST_SWEEPS", 2, False),
+    ],
+    ids=["compiled walks", "a guess for fractions", "a guess for floats", "loops solved directly"],
+)
+@given(game=games(), aim=AIMS)
+def test_paths_for_large_games_match_brute_force(module, switch, value, exact, game, aim):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(module, switch, value)
+        check_best_play(game, aim, exact)
+
+
+@given(games())
+def test_a_score_that_need_not_exist_is_refused(game):
+    values = [value for play in all_plays(game) for value in play.values("score").values()]
+    if any(map(isnan, values)):
+        with pytest.raises(LimitError, match="both signs"):
+            solve(game, maximize="score")
+
+
+@settings(max_examples=150)
+@given(games(), AIMS, st.booleans())
+def test_advice_ranks_every_move_by_its_value(game, aim, exact):
+    if not (solution := solved(game, aim, exact=exact)):
+        return
+    ties = 0
+    for (state, path), choice in decisions(game).items():
+        advice = solution.at(state).advise(path)
+        worths = move_values(game, aim[0], dict(solution.policy), state, path)
+        ranked = [worths[move.label] for move in advice.moves]
+        assert (advice.player, advice.moves[0].label) == (
+            choice.player,
+            solution.policy(state, path),
+        )
+        assert ranked == sorted(worths.values(), reverse=aim[1] != bool(choice.player))
+        for move, worth in zip(advice.moves, ranked, strict=True):
+            assert agrees(move.value, worth, exact)
+            assert move.best == (worth == ranked[0])
+        ties += ranked.count(ranked[0]) > 1
+    assert solution.ties == ties
+
+
+@settings(max_examples=200)
+@given(games(players=1), AIMS, st.booleans())
+def test_no_equally_good_policy_is_likelier_to_end(game, aim, exact):
+    if not (solution := solved(game, aim, exact=exact)):
+        return
+    values, play = best_values(game, *aim), Play(game, dict(solution.policy))
+    rivals = [rival for rival in all_plays(game) if rival.values(aim[0]) == values]
+    if all(map(isfinite, values.values())):
+        for state in game.steps:
+            assert play.never_ends(state) == min(rival.never_ends(state) for rival in rivals)
+
+
+@pytest.mark.parametrize("exact", [True, False])
+@pytest.mark.parametrize("consolation", [1, -1])
+def test_a_long_ladder_is_not_climbed_one_improvement_at_a_time(consolation, exact, monkeypatch):
+    solves, solve_rows = [], loops.solve_rows
+    monkeypatch.setattr(loops, "solve_rows", lambda *args: solves.append(1) or solve_rows(*args))
+    stop = End("draw", consolation)
+    rungs = {at: Choice({"stop": stop, "down": max(at - 1, 0), "up": at + 1}) for at in range(400)}
+    solution = solve(Table(rungs | {400: End("win", 2)}), maximize="score", exact=exact)
+    assert agrees(solution.score, 2, exact)
+    assert len(solves) < 10
+
+
+@settings(max_examples=150)
+@given(games(), AIMS)
+def test_where_nobody_can_stall_a_tie_goes_to_an_ending_and_then_to_the_first_listed(game, aim):
+    if any(play.endless for play in all_plays(game)):
+        return
+    solution = solved(game, aim)
+    for (state, path), choice in decisions(game).items():
+        best_moves = {move.label for move in solution.at(state).advise(path).moves if move.best}
+        tied = [label for label in choice.moves if label in best_moves]
+        final = [label for label in tied if is_final(game, choice.moves[label])]
+        assert solution.policy(state, path) == (final or tied)[0]
+
+
+def is_final(game, follower):
+    """Whether the game surely ends here, with no further turn or decision."""
+    ahead = [stage for _, stage in stages(follower)]
+    decides = any(isinstance(stage, Choice) and len(stage.moves) > 1 for stage in ahead)
+    return not decides and all(is_step(s) or isinstance(game.step(s), End) for s in ahead)
