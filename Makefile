@@ -17,7 +17,7 @@ lint: .venv/.has-lint
 	$(BIN)/mypy --strict src
 	$(BIN)/lint-imports
 
-bench: .venv/.has-test
+bench: .venv/.has-bench
 	$(BIN)/python -m benchmarks $(ONLY)
 
 $(BIN)/python:

@@ -1,6 +1,5 @@
 """Clocks and gauges. Each suite is a module whose `rows()` yields `Row`s."""
 
-import os
 import subprocess
 import sys
 import time
@@ -8,6 +7,14 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 Result = TypeVar("Result")
+
+# A child's peak memory starts from its parent's, so a small go-between starts it.
+_GAUGE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Row(NamedTuple):
@@ -30,13 +37,9 @@ def timed(work: Callable[[], Result], repeats: int = 3) -> tuple[float, Result]:
 
 def process(*arguments: str, repeats: int = 3) -> tuple[float, float]:
     """Best seconds, and peak megabytes, of `python ARGUMENTS...` as a whole process."""
-
-    def megabytes() -> float:
-        child = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode:
-            raise subprocess.CalledProcessError(child.returncode, child.args)
-        return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
-    return timed(megabytes, repeats)
+    runs = [
+        subprocess.check_output([sys.executable, "-c", _GAUGE, sys.executable, *arguments]).split()
+        for _ in range(repeats)
+    ]
+    unit = 1e6 if sys.platform == "darwin" else 1e3
+    return min(float(run[0]) for run in runs), max(int(run[1]) for run in runs) / unit

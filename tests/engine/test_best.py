@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oddsworth import Choice, End, Gain, LimitError, solve
-from oddsworth.engine import best, floating, loops, walks
+from oddsworth.engine import best, floating, loops, walks, whole
 from tests.engine.twins import (
     QUANTITIES,
     Play,
@@ -90,11 +90,18 @@ def test_bounds_hold_the_truth(game, aim):
     ("module", "switch", "value", "exact"),
     [
         (walks, "WORTH_COMPILING", 0, True),
+        (whole, "WIDEST", 0, True),
         (best, "WORTH_A_GUESS", 0, True),
         (best, "WORTH_A_GUESS", 0, False),
         (floating, "MOST_SWEEPS", 2, False),
     ],
-    ids=["compiled walks", "a guess for fractions", "a guess for floats", "loops solved directly"],
+    ids=[
+        "compiled walks",
+        "no common denominator",
+        "a guess for fractions",
+        "a guess for floats",
+        "loops solved directly",
+    ],
 )
 @given(game=games(), aim=AIMS)
 def test_paths_for_large_games_match_brute_force(module, switch, value, exact, game, aim):

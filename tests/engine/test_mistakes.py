@@ -1,6 +1,7 @@
 import pytest
 
 from oddsworth import Chance, End, RulesError, simulate, solve
+from oddsworth.games import Pig
 from tests.engine.toys import game
 
 RULES = """
@@ -18,6 +19,7 @@ MISTAKES = {
     "return step(square)": "RecursionError",
     'End("win")': "`return` missing",
     "return 3": "returned 3",
+    'return "win"': 'return End("win")',
     'return Chance({"a": [1]})': "must be hashable",
     'return Chance({"a": (1, {2})})': "must be hashable",
     "return Chance({1: 0, 2: 1}, {1: -1, 2: 2})": "negative",
@@ -99,3 +101,23 @@ def test_rules_that_roll_their_own_dice_are_refused(cli, write, command):
 def test_a_bad_policy_is_refused(cli, write, policy, cause):
     file = write(f"policy = {policy}", "thumb.py")
     assert cause in cli("solve", "pig", "--set", "goal=5", "--policy", file).refusal
+
+
+def test_a_policy_that_returns_no_label_is_shown_its_line():
+    def policy(state, path, labels):
+        return "fold"
+
+    with pytest.raises(RulesError, match=r'(?s)none of the moves.*line \d+: return "fold"'):
+        solve(Pig(3), policy=policy)
+
+
+def test_a_step_without_self_is_shown_its_line():
+    class Selfless:
+        def start(self):
+            return 0
+
+        def step(state):  # noqa: N805
+            return End("win")
+
+    with pytest.raises(RulesError, match=r"line \d+: def step\(state\)"):
+        solve(Selfless())

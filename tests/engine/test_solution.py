@@ -147,7 +147,7 @@ def test_a_decision_s_address_is_its_state_and_the_labels_so_far():
     assert dict(policy) == {("roll", (2,)): "go on"}
     assert policy("roll", (2,)) == "go on"
     assert ("roll", (1,)) not in policy
-    with pytest.raises(InputError, match="decisions come after: 2"):
+    with pytest.raises(InputError, match="has decisions after 2"):
         solve(GAMBLE).advise()
 
 

@@ -14,6 +14,7 @@ from oddsworth.engine.exact import solve_exactly
 from oddsworth.engine.graph import NEVER, Flags, Floats, Graph, Ints
 from oddsworth.engine.loops import SLACK
 from oddsworth.engine.totals import Totals
+from oddsworth.engine.whole import solve_in_wholes
 
 WORTH_A_GUESS = 20_000  # Edges in loops with choices, from which a floating-point guess pays.
 _LONG_CLIMB = 250_000  # A loop's choices times its edges: the work if each round mends one choice.
@@ -45,14 +46,17 @@ def best_play(equations: Equations, is_state: Flags, exact: bool, progress: Prog
         """A pick among all edges, as one among the finite game's."""
         return pick if kept.all() else np.searchsorted(np.flatnonzero(kept), pick).astype(np.int32)
 
-    values = _values(finite, renumbered(pick), exact, progress)
+    # From here on only the order and the signs of values count, so numerators will do.
+    wholes = solve_in_wholes(finite, progress) if exact else None
+    values, denominator = wholes or (_values(finite, renumbered(pick), exact, progress), None)
     tied = infinite[graph.source] & (infinite[graph.target] | (game.side == 0)[graph.source])
     tied[kept] = _tied(finite, values)
     allowed = _towards_infinity(game, signs != 0, infinite & (game.side > 0), tied, pick)
     pick = _break_ties(game, allowed, values, is_state, progress)
     if not exact and signs.any() and not _is_guarded(finite, renumbered(pick)):
         raise LimitError("A loop's gain is too small to tell in floating point: leave out --float.")
-    totals = Totals(finite, renumbered(pick), values, infinite, np.zeros_like(infinite), progress)
+    falls = np.zeros_like(infinite)
+    totals = Totals(finite, renumbered(pick), values, infinite, falls, progress, denominator)
     return BestPlay(pick, tied, totals.negated() if flipped else totals)
 
 

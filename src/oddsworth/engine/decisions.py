@@ -110,11 +110,11 @@ def next_decisions(analysis: Analysis, number: int, typed: Sequence[str]) -> lis
 def _no_decision(analysis: Analysis, number: int, after: str) -> InputError:
     stages = analysis.atlas.stages(number).values()
     paths = [
-        ", ".join(brief(label, str) for label in s.path) or "nothing"
+        f"after {', '.join(brief(label, str) for label in s.path)}" if s.path else "at its start"
         for s in stages
         if type(s.step) is Choice
     ]
-    cure = f" Its decisions come after: {shorten('; '.join(paths), 200)}." if paths else ""
+    cure = f" Its turn has decisions {shorten('; '.join(paths), 200)}." if paths else ""
     return InputError(
         f"There is no decision at {brief(analysis.atlas.states[number])}{after}.{cure}"
     )
@@ -140,7 +140,7 @@ def advise(analysis: Analysis, number: int, path: Path) -> Advice:
             edge != best.pick[node],
             not best.tied[edge],
             sign * endless,
-            sign * totals.values[follower],
+            sign * totals.scaled[follower],
         )
 
     def move(edge: int) -> Move:

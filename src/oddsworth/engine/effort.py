@@ -6,6 +6,7 @@ from oddsworth.core.errors import LimitError
 from oddsworth.engine.equations import Value
 
 MOST_WORK = 5e8  # A unit is one operation on small fractions: about a microsecond.
+MOST_FOR_A_SYSTEM = 5e7  # A linear system is solved in one call, which shows no progress.
 MOST_BITS = 3e10  # All the values of one quantity together: under 4 GB.
 _BITS_A_DIGIT = 3.32
 
@@ -36,8 +37,9 @@ class Effort:
 
     def charge_system(self, unknowns: int, answer_bits: float) -> None:
         """Pay for a dense linear system."""
-        self.spent += unknowns**2 * answer_bits / 2000
-        if self.spent > self.most:
+        price = unknowns**2 * answer_bits / 700
+        self.spent += price
+        if self.spent > self.most or price > MOST_FOR_A_SYSTEM:
             raise OutOfReachError(
                 f"a loop ties {unknowns:,} unknowns together, in fractions of up to "
                 f"{answer_bits / _BITS_A_DIGIT:,.0f} digits"

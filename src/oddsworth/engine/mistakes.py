@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 from oddsworth.core.errors import OddsworthError, RulesError
 from oddsworth.core.text import brief, printable, shorten
 from oddsworth.engine.rules import STEPS, Path
-from oddsworth.engine.turns import NotAStepError, Referee
+from oddsworth.engine.turns import NotAMoveError, NotAStepError, Referee
 
 Place: TypeAlias = tuple[str, int]
 """A file and a line in it."""
@@ -35,13 +35,17 @@ class Route(NamedTuple):
 def diagnose(referee: Referee, error: Exception, route: Route | None) -> RulesError:
     """Explain an error in the last turn of `route`, or in `start()` if there is no route."""
     problem, place = describe(error), raised_at(error)
-    if place is None or isinstance(error, TypeError):
+    if isinstance(error, NotAMoveError):
+        place = _return_of(error.ask)
+    elif place is None or isinstance(error, TypeError):
         unhashable = _unhashable(referee, route)
         if unhashable:
             problem = unhashable
         if unhashable or isinstance(error, NotAStepError) or route is None:
             game = referee.game
             place = _return_of(lambda: game.step(route.states[-1]) if route else game.start())
+        elif place is None and (code := getattr(referee.game.step, "__code__", None)):
+            place = code.co_filename, code.co_firstlineno  # The call itself failed: no `self`?
     lines = [problem]
     if route:
         lines += [f"  State: {brief(route.states[-1])}", f"  {route.title}: {_way(referee, route)}"]

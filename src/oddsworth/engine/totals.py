@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+from flint import fmpq
 from numpy.typing import NDArray
 
 from oddsworth.core.numbers import Bounds
@@ -15,6 +17,7 @@ from oddsworth.engine.endless import recurring_signs
 from oddsworth.engine.equations import Equations, to_fraction
 from oddsworth.engine.exact import solve_exactly
 from oddsworth.engine.graph import Flags, Floats, Ints
+from oddsworth.engine.whole import solve_in_wholes
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,10 +26,11 @@ class Totals:
 
     equations: Equations
     pick: Ints
-    values: NDArray[Any]  # Fractions, with None where they were not wanted; or floats.
+    scaled: NDArray[Any]  # Fractions or numerators, with None where not wanted; or floats.
     rises: Flags
     falls: Flags
     progress: Progress
+    denominator: int | None = None  # Given where `scaled` holds numerators.
 
     @classmethod
     def of_chain(
@@ -37,6 +41,8 @@ class Totals:
         rises, falls = equations.graph.reaching(signs > 0), equations.graph.reaching(signs < 0)
         finite = equations.without(rises | falls)
         pick = finite.graph.first[:-1]
+        if exact and (wholes := solve_in_wholes(finite, progress, wanted)):
+            return cls(finite, pick, wholes.numerators, rises, falls, progress, wholes.denominator)
         if exact:
             values = solve_exactly(finite, pick, progress, wanted)
         else:
@@ -49,18 +55,28 @@ class Totals:
         return replace(
             self,
             equations=self.equations.negated(),
-            values=-self.values,
+            scaled=-self.scaled,
             rises=self.falls,
             falls=self.rises,
         )
 
+    @cached_property
+    def values(self) -> NDArray[Any]:
+        """Every node's fraction or float. To reduce them all takes time: prefer `at`."""
+        if self.denominator is None:
+            return self.scaled
+        fractions = (None if n is None else fmpq(n, self.denominator) for n in self.scaled)
+        return np.fromiter(fractions, object, len(self.scaled))
+
     def covers(self, node: int) -> bool:
-        return self.values[node] is not None
+        return self.scaled[node] is not None
 
     def at(self, node: int) -> Fraction | Bounds | None:
         """The value, or None if it is infinite or undefined."""
         if self.rises[node] or self.falls[node]:
             return None
+        if self.denominator is not None:
+            return Fraction(self.scaled[node], self.denominator)
         if self.values.dtype == object:
             return to_fraction(self.values[node])
         low, high = self._bounds

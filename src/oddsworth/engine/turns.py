@@ -1,13 +1,14 @@
 """One turn of a game, in the game's own labels, with any fixed policies applied."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 from oddsworth.core.errors import InputError, RulesError
 from oddsworth.core.text import brief
-from oddsworth.engine.rules import STEPS, Choice, Game, Path, Policy, Step
+from oddsworth.engine.rules import STEPS, Choice, End, Game, Path, Policy, Step
 
 Policies: TypeAlias = Policy | Mapping[int, Policy]
 """One policy for every player, or a policy for each of some players."""
@@ -81,21 +82,29 @@ class Referee:
         labels = tuple(step.moves)
         label = policy(state, path, labels)
         if label not in labels:
-            raise RulesError(
-                f"The policy returned {brief(label)}, which is none of the moves {brief(labels)}."
-            )
+            raise NotAMoveError(label, labels, partial(policy, state, path, labels))
         return Choice({label: step.moves[label]}, step.player)
+
+
+class NotAMoveError(RulesError):
+    """A policy returned something other than a label. `ask` puts the same question again."""
+
+    def __init__(self, label: object, labels: Path, ask: Callable[[], object]) -> None:
+        super().__init__(
+            f"The policy returned {brief(label)}, which is none of the moves {brief(labels)}."
+        )
+        self.ask = ask
 
 
 class NotAStepError(RulesError):
     """`step` returned something other than the four steps."""
 
     def __init__(self, returned: object) -> None:
-        cure = (
-            "Is a `return` missing?"
-            if returned is None
-            else 'To go straight to a state, return Chance({"label": state}).'
-        )
+        cure = 'To go straight to a state, return Chance({"label": state}).'
+        if returned is None:
+            cure = "Is a `return` missing?"
+        elif returned is End or isinstance(returned, str):
+            cure = f'To end the game, return End("win"). {cure}'
         super().__init__(
             f"step() returned {brief(returned)}, not a Chance, Choice, End or Gain. {cure}"
         )

@@ -1,0 +1,78 @@
+"""The engine beside Storm and icepool: warm, through the public API, model building included."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+
+from benchmarks.engine_peers import icepool_orchard, storm_little_cooperation
+from benchmarks.measure import Row, process, timed
+from oddsworth import Bounds, Game, solve
+from oddsworth.games import LittleCooperation, Orchard, Pig
+
+# The second has ten times the states and the moves of the first.
+SMALL, LARGE = (60, 90), (130, 198)
+
+
+def win(game: Game, exact: bool = True) -> Fraction | Bounds:
+    return solve(game, exact=exact).outcomes["win"]
+
+
+def memory(game: Game, exact: bool) -> float:
+    """Peak megabytes of a process that solves a built-in game."""
+    imports = "from oddsworth import solve; from oddsworth.games import *"
+    return process("-c", f"{imports}; solve({game}, exact={exact}).outcomes['win']", repeats=1)[1]
+
+
+def against_peers() -> Iterator[Row]:
+    for case, game, peer, name, target in (
+        (
+            "Little Cooperation, 60 animals, 90 pillars, exact",
+            LittleCooperation(*SMALL),
+            lambda: storm_little_cooperation(*SMALL),
+            "Storm",
+            "faster; aim for 2x",
+        ),
+        ("Orchard, exact best play", Orchard(), icepool_orchard, "icepool, policy given", "faster"),
+    ):
+        ours, answer = timed(partial(win, game))
+        theirs, their_answer = timed(peer)
+        if answer != their_answer:
+            raise AssertionError(f"{case}: {answer} here, {their_answer} with {name}")
+        yield Row(case, f"{ours:.2f} s", f"{name}: {theirs:.2f} s", f"{theirs / ours:.1f}x", target)
+
+
+def pig() -> Iterator[Row]:
+    seconds, _ = timed(lambda: win(Pig(50)), repeats=1)
+    yield Row("Pig to 50, exact", f"{seconds:.1f} s", target="15 s")
+    win(Pig(30), exact=False)  # Loads the kernels.
+    seconds, _ = timed(lambda: win(Pig(100), exact=False), repeats=1)
+    megabytes = memory(Pig(100), exact=False)
+    yield Row("Pig to 100, bounds", f"{seconds:.1f} s, {megabytes:,.0f} MB", target="20 s, 1 GB")
+
+
+def growth() -> Iterator[Row]:
+    """Bounds show the engine's own growth; fractions also get longer as the game does."""
+    small, large = LittleCooperation(*SMALL), LittleCooperation(*LARGE)
+    scale = solve(large).states / solve(small).states
+    for kind, exact in (("bounds", False), ("exact", True)):
+        short, _ = timed(partial(win, small, exact))
+        long, _ = timed(partial(win, large, exact), repeats=1)
+        little, much = memory(small, exact), memory(large, exact)
+        yield Row(
+            f"Little Cooperation, {scale:.1f}x the states, {kind}",
+            f"{long:.1f} s, {much:,.0f} MB",
+            f"1x: {short:.2f} s, {little:,.0f} MB",
+            f"{long / short:.1f}x time, {much / little:.1f}x memory",
+            "linear",
+        )
+
+
+def start_up() -> Iterator[Row]:
+    for command in ("--help", "solve little-cooperation"):
+        seconds, _ = process("-m", "oddsworth", *command.split(), repeats=5)
+        yield Row(f"`oddsworth {command}`, whole process", f"{seconds:.2f} s", target="0.5 s")
+
+
+def rows() -> Iterator[Row]:
+    for part in (start_up, against_peers, pig, growth):
+        yield from part()

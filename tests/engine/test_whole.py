@@ -1,0 +1,38 @@
+from fractions import Fraction
+from types import SimpleNamespace
+
+import pytest
+
+from oddsworth import Chance, End, LimitError, solve
+from oddsworth.engine import effort, elimination, whole
+from oddsworth.games import LeftCenterRight, LittleCooperation, Orchard, RiskBattle
+
+
+def answers(game):
+    solution = solve(game)
+    return dict(solution.outcomes), solution.turns, solution.lengths("win").variance, solution.ties
+
+
+@pytest.mark.parametrize("game", [LittleCooperation(9, 14), RiskBattle(9, 8), Orchard(3, 4, 4)])
+@pytest.mark.parametrize("batch", [1, 7, 8192])
+def test_a_common_denominator_gives_what_fractions_give(game, batch, monkeypatch):
+    monkeypatch.setattr(whole, "_BATCH", batch)
+    fast = answers(game)
+    monkeypatch.setattr(whole, "WIDEST", 0)
+    assert fast == answers(game)
+
+
+def test_a_new_denominator_in_every_state_falls_back_on_fractions():
+    def step(n):
+        if n == 5000:
+            return End("win")
+        return Chance({"on": n + 1, "off": End("lose")}, {"on": n, "off": 1})
+
+    assert solve(SimpleNamespace(start=lambda: 1, step=step)).outcomes["win"] == Fraction(1, 5000)
+
+
+def test_a_linear_system_that_would_take_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr(effort, "MOST_FOR_A_SYSTEM", 10)
+    monkeypatch.setattr(elimination, "_CHEAP", 0)
+    with pytest.raises(LimitError, match=r"a loop ties \d+ unknowns.*--float"):
+        solve(LeftCenterRight()).outcomes["seat 1"]
