@@ -1,19 +1,19 @@
 """JSON and YAML files as trees of text that remember their lines.
 
 Nothing is converted, so a player called `No`, `007` or `null` keeps that name: whoever reads the
-tree knows which values are numbers. YAML's tags are ignored, so no file can run code.
+tree knows which values are numbers. YAML's tags are only noted, so no file can run code.
 """
 
 from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from oddsworth.core.errors import InputError, LimitError
-from oddsworth.core.reading import decode, place, read_bytes
+from oddsworth.core.reading import check_size, decode, place, read_bytes
 from oddsworth.core.text import shorten
 
 SUFFIXES = (".json", ".yaml", ".yml")
@@ -37,6 +37,7 @@ class Node:
     line: int
     value: str | list[Node] | dict[str, Node]
     quoted: bool = False
+    tag: str = ""
 
     def bare(self) -> object:
         """The same tree as plain strings, lists and dicts."""
@@ -49,11 +50,21 @@ class Node:
 
 def read_document(path: Path) -> Node:
     """The tree in a file: JSON if it is named so, and otherwise YAML."""
+    return parse_document(read_bytes(path), path)
+
+
+def is_json(path: Path) -> bool:
+    return path.suffix.lower() == ".json"
+
+
+def parse_document(content: bytes, path: Path) -> Node:
+    """The tree in the content of a file that has this name."""
     tree = _Tree(path)
-    if path.suffix.lower() == ".json":
-        _read_json(decode(read_bytes(path), path), tree)
+    if is_json(path):
+        _read_json(decode(content, path), tree)
     else:
-        _read_yaml(decode(read_bytes(path, MOST_YAML_BYTES), path), tree)
+        check_size(content, path, MOST_YAML_BYTES)
+        _read_yaml(decode(content, path), tree)
     if not tree.roots:
         raise InputError(f"{path} is empty. Check that it is the right file.")
     if len(tree.roots) > 1:
@@ -69,6 +80,7 @@ class _Branch:
     line: int
     is_mapping: bool
     anchor: str | None
+    tag: str
     items: list[Node] = field(default_factory=list)
 
 
@@ -82,16 +94,16 @@ class _Tree:
         self.anchors: dict[str, Node] = {}
         self.size = 0
 
-    def open(self, line: int, is_mapping: bool, anchor: str | None = None) -> None:
+    def open(self, line: int, is_mapping: bool, anchor: str | None = None, tag: str = "") -> None:
         """Start a list or a mapping."""
-        self.branches.append(_Branch(line, is_mapping, anchor))
+        self.branches.append(_Branch(line, is_mapping, anchor, tag))
         self.count(line, len(self.branches))
 
     def close(self) -> None:
         """Finish the innermost list or mapping."""
         branch = self.branches.pop()
         value = self.mapping(branch.items) if branch.is_mapping else branch.items
-        self.add(Node(branch.line, value), branch.anchor)
+        self.add(Node(branch.line, value, tag=branch.tag), branch.anchor)
 
     def add(self, node: Node, anchor: str | None = None) -> None:
         """Put a finished node in its place."""
@@ -110,7 +122,7 @@ class _Tree:
             )
         node = self.anchors[anchor]
         self.weigh(node, line, len(self.branches))
-        self.branches[-1].items.append(Node(line, node.value, node.quoted))
+        self.branches[-1].items.append(replace(node, line=line))
 
     def weigh(self, node: Node, line: int, depth: int) -> None:
         """Count a node and all that is inside it. Long text counts as many values."""
@@ -144,7 +156,7 @@ class _Tree:
                     f"{where}: {shorten(key.value)!r} is already on line "
                     f"{pairs[key.value].line}. Rename or remove one of them."
                 )
-            pairs[key.value] = Node(key.line, item.value, item.quoted)
+            pairs[key.value] = Node(key.line, item.value, item.quoted, item.tag)
         return pairs
 
 
@@ -152,10 +164,16 @@ def _too_deep(where: str) -> LimitError:
     return LimitError(f"{where}: the nesting passes the limit of {MOST_DEPTH} levels. Flatten it.")
 
 
+def strict_json(text: str) -> str:
+    """JSON with spaces in place of the comments and last commas that people leave in."""
+    for slip in (_COMMENT, _LAST_COMMA):
+        text = slip.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
+    return text
+
+
 def _read_json(text: str, tree: _Tree) -> None:
     """The standard parser judges the syntax but keeps no lines, so walk the tokens after it."""
-    for slip in (_COMMENT, _LAST_COMMA):  # People who edit by hand leave these in.
-        text = slip.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
+    text = strict_json(text)
     if not text.strip():
         return
     _check_json(text, tree.path)
@@ -207,13 +225,13 @@ def _read_yaml(text: str, tree: _Tree) -> None:
 
 def _follow(event: Any, tree: _Tree) -> None:
     """Apply one of the YAML parser's events."""
-    line = event.start_mark.line + 1
+    line, tag = event.start_mark.line + 1, getattr(event, "tag", None) or ""
     match type(event).__name__:
         case "ScalarEvent" if tree.branches or event.value:  # A last '---' starts no document.
-            tree.add(Node(line, str(event.value), bool(event.style)), event.anchor)
+            tree.add(Node(line, str(event.value), bool(event.style), tag), event.anchor)
         case "AliasEvent":
             tree.repeat(line, event.anchor)
         case "SequenceStartEvent" | "MappingStartEvent" as kind:
-            tree.open(line, kind == "MappingStartEvent", event.anchor)
+            tree.open(line, kind == "MappingStartEvent", event.anchor, tag)
         case "SequenceEndEvent" | "MappingEndEvent":
             tree.close()

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from oddsworth.core.errors import InputError, LimitError
@@ -11,10 +12,10 @@ from oddsworth.core.text import plural, shorten
 MOST_BYTES = 5_000_000
 
 _MARKS = (  # UTF-32 comes first because its little-endian mark starts with UTF-16's.
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
     (codecs.BOM_UTF8, "utf-8"),
 )
 
@@ -31,20 +32,27 @@ def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise InputError(f"Cannot read {shorten(str(path))}: {cause}.") from error
+    check_size(content, path, most)
+    return content
+
+
+def check_size(content: bytes, path: Path, most: int = MOST_BYTES) -> None:
+    """Refuse content of more than `most` bytes."""
     if len(content) > most:
         raise LimitError(f"{path} is over the limit of {most / 1e6:g} MB. Split it or trim it.")
-    return content
 
 
 def decode(content: bytes, path: Path) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with every line ending in '\\n'."""
+    return _clean(content.decode(encoding_of(content, path)))
+
+
+def encoding_of(content: bytes, path: Path) -> str:
+    """The encoding of some text. It keeps a byte-order mark, so encoding again loses nothing."""
     for encoding in _encodings(content):
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return _clean(text)
+        with suppress(UnicodeDecodeError):
+            if "\0" not in content.decode(encoding):
+                return encoding
     raise InputError(f"{path} is not text in a known encoding. Save it as UTF-8.")
 
 

@@ -48,7 +48,11 @@ class Table(NamedTuple):
 
 def read_tables(path: Path) -> list[Table]:
     """The table in a text file, or one for each visible sheet of a workbook."""
-    content = read_bytes(path)
+    return parse_tables(read_bytes(path), path)
+
+
+def parse_tables(content: bytes, path: Path) -> list[Table]:
+    """The tables in the content of a file that has this name."""
     if content.startswith(_ZIP):
         return _workbook(content, path)
     if content.startswith(_OLD_EXCEL):

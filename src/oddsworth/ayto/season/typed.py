@@ -1,0 +1,29 @@
+"""Names, couples and seatings as they are typed on a command line."""
+
+import re
+from collections.abc import Iterable
+
+from oddsworth.core.errors import InputError
+from oddsworth.core.text import shorten
+
+
+def parse_names(texts: Iterable[str]) -> list[str]:
+    """The names in 'Ana, Cy, Eve', typed as one argument or as several."""
+    return [name.strip() for text in texts for name in re.split(r"[,;\n]", text) if name.strip()]
+
+
+def parse_pair(text: str) -> tuple[str, str]:
+    """The names in 'Ana+Ben' or 'Ana,Ben'."""
+    mark = next((mark for mark in "+,&" if mark in text), "+")
+    names = [name.strip() for name in text.split(mark)]
+    if len(names) != 2 or not all(names):
+        raise InputError(f"{shorten(text)!r} is not a couple. Write two names, as in Ana+Ben.")
+    return names[0], names[1]
+
+
+def parse_seating(texts: Iterable[str]) -> list[tuple[str, str]]:
+    """The couples in 'Ana+Ben, Cy+Dee', typed as one argument or as several."""
+    couples = []
+    for text in texts:
+        couples += parse_names([text]) if "+" in text else re.split(r"[;\n]", text)
+    return [parse_pair(couple) for couple in couples if couple.strip(", ")]
