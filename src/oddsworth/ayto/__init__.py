@@ -1,9 +1,24 @@
 """Are You the One? Find a hidden matching from one booth and one ceremony a day."""
 
 from oddsworth.ayto.game import Game, play
+from oddsworth.ayto.season.advice import Advice, Move, advise
 from oddsworth.ayto.season.files import read_season
 from oddsworth.ayto.season.record import Season
+from oddsworth.ayto.season.tracking import Tracking, track
 from oddsworth.ayto.solver import Solver
 from oddsworth.ayto.tally import Tally, play_many
 
-__all__ = ["Game", "Season", "Solver", "Tally", "play", "play_many", "read_season"]
+__all__ = [
+    "Advice",
+    "Game",
+    "Move",
+    "Season",
+    "Solver",
+    "Tally",
+    "Tracking",
+    "advise",
+    "play",
+    "play_many",
+    "read_season",
+    "track",
+]

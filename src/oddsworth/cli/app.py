@@ -4,13 +4,15 @@ from typing import Annotated
 
 import typer
 
-from oddsworth.cli import ayto, bingo, engine, studio
+from oddsworth.cli import ayto, bingo, engine, season, season_advice, studio
 from oddsworth.cli.options import group
 
 app = group("Exact odds and best play for games of chance and deduction.")
 app.add_typer(engine.app)
 app.add_typer(studio.app)
 app.add_typer(bingo.app, name="bingo")
+ayto.app.command()(season.track)
+ayto.app.command()(season_advice.advise)
 app.add_typer(ayto.app, name="ayto")
 
 

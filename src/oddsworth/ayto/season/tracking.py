@@ -1,0 +1,225 @@
+"""Where a season stands: the solutions left, everyone's chances, and how it came to that."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from math import log2
+from typing import TYPE_CHECKING, TypeAlias
+
+from oddsworth.ayto.season.cast import Cast, Pair, Person, Side
+from oddsworth.ayto.season.events import Booth
+from oddsworth.ayto.season.record import Season
+from oddsworth.ayto.season.wording import contradiction, describe
+from oddsworth.core.errors import InputError, whole
+from oddsworth.core.text import brief
+from oddsworth.core.work import Progress, quiet
+
+if TYPE_CHECKING:
+    from oddsworth.ayto.season.solutions import Solutions
+
+Couple: TypeAlias = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Step:
+    """An event in words, the solutions `remaining` after it, and its result's `chance` before."""
+
+    day: int
+    event: str
+    remaining: int
+    chance: Fraction
+
+    @property
+    def bits(self) -> float:
+        """What the event taught: one bit halves the solutions."""
+        return log2(1 / self.chance)
+
+
+@dataclass(frozen=True)
+class Supposition:
+    """A what-if, and its `chance` given the events and the what-ifs before it."""
+
+    couple: Couple
+    match: bool
+    chance: Fraction
+
+
+@dataclass(frozen=True)
+class Double:
+    """Someone's chances to be a `member` of a group, and to be the `partner` that one shares."""
+
+    name: str
+    side: Side | None
+    member: Fraction
+    partner: Fraction
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """A proposed seating: `beams[k]` is the chance of k beams, its `confirmed` couples included."""
+
+    seating: tuple[Couple, ...]
+    confirmed: int
+    beams: tuple[Fraction, ...]
+
+    @property
+    def blackout(self) -> Fraction:
+        """The chance of no beam beyond the confirmed couples."""
+        return self.beams[self.confirmed]
+
+
+@dataclass(frozen=True, eq=False)
+class Tracking:
+    """A season `after` its first events, under the what-ifs `supposed`. Made by `track`.
+
+    `initial` and `remaining` count the solutions at the start and after each event of the whole
+    season, whatever `after` is. Everything else describes the moment, and is found on first use.
+    """
+
+    season: Season = field(repr=False)
+    after: int
+    initial: int
+    remaining: tuple[int, ...] = field(repr=False)
+    supposed: tuple[Supposition, ...]
+    _now: Solutions = field(repr=False)
+    _history: tuple[Solutions, ...] = field(repr=False)
+
+    @property
+    def count(self) -> int:
+        """How many solutions are left."""
+        return self._now.count
+
+    @property
+    def couples(self) -> dict[str, dict[str, Fraction]]:
+        """At [left][right], the chance of a match. With no sides, everyone is on both."""
+        cast, names = self._cast, self._cast.names
+        return {
+            names[a]: {names[b]: self._share(self._now.pairs[a, b]) for b in cast.side("right")}
+            for a in cast.side("left")
+        }
+
+    @property
+    def grid(self) -> dict[str, dict[str, float]]:
+        """`couples` for `pandas.DataFrame`: floats by column, so that the left side is the rows."""
+        couples = self.couples
+        columns = next(iter(couples.values()))
+        return {right: {left: float(couples[left][right]) for left in couples} for right in columns}
+
+    @cached_property
+    def timeline(self) -> tuple[Step, ...]:
+        """The events so far."""
+        counts = pairwise((self.initial, *self.remaining[: self.after]))
+        return tuple(
+            Step(event.day, describe(self._cast, event), left, Fraction(left, before))
+            for event, (before, left) in zip(self.season._events, counts, strict=False)
+        )
+
+    @cached_property
+    def doubles(self) -> tuple[Double, ...]:
+        """Everyone who may be in a double match or a larger one, the likeliest first."""
+        cast, now = self._cast, self._now
+        doubles = (
+            Double(name, _side(cast, p), self._share(now.grouped[p]), self._share(now.sharing[p]))
+            for p, name in enumerate(cast.names)
+            if now.grouped[p] or now.sharing[p]
+        )
+        return tuple(sorted(doubles, key=lambda double: -double.member - double.partner))
+
+    def probability(self, a: str, b: str) -> Fraction:
+        """The chance that these two match. Names are read as in a season file."""
+        return self._share(self._now.pairs[self.season._pair(a, b)])
+
+    def solutions(self) -> Iterator[tuple[Couple, ...]]:
+        """Each solution left, as its couples. More than 5 million are refused."""
+        return (tuple(map(self._named, _pairs(row.tolist()))) for row in self._now.listed())
+
+    def at(self, after: int) -> Tracking:
+        """The same season after another number of events, with nothing supposed."""
+        after = _checked_after(after, self.season)
+        return replace(self, after=after, supposed=(), _now=replace(self._history[after]))
+
+    def suppose(self, a: str, b: str, match: bool = True) -> Tracking:
+        """How things would stand if a booth said that these two match, or that they do not."""
+        if match not in (True, False):
+            raise InputError(f"match must be True or False, not {brief(match)}.")
+        pair = self.season._pair(a, b)
+        then, couple = self._now.given(Booth(pair, bool(match))), self._named(pair)
+        if not then.count:
+            raise InputError(
+                f"Cannot suppose that {' + '.join(couple)} are {'a' if match else 'no'} match: "
+                f"they match in {'no' if match else 'every'} solution that is left"
+                f"{' after the other what-ifs' if self.supposed else ''}."
+            )
+        supposition = Supposition(couple, bool(match), self._share(then.count))
+        return replace(self, supposed=(*self.supposed, supposition), _now=then)
+
+    def forecast(self, seating: Iterable[Sequence[str]]) -> Forecast:
+        """The chances of a ceremony with these pairs of names. Some people may sit out."""
+        pairs = self.season._seating(seating)
+        beams = tuple(map(self._share, self._now.beams(pairs)))
+        confirmed = len(self._confirmed.intersection(pairs))
+        return Forecast(tuple(map(self._named, pairs)), confirmed, beams)
+
+    @property
+    def _cast(self) -> Cast:
+        return self.season._cast
+
+    @property
+    def _confirmed(self) -> set[Pair]:
+        """As on the show, only a booth confirms a couple: being deduced does not."""
+        booths = (e for e in self.season._events[: self.after] if isinstance(e, Booth) and e.match)
+        supposed = (self.season._pair(*s.couple) for s in self.supposed if s.match)
+        return {pair for booth in booths for pair in (booth.pair, *booth.also)}.union(supposed)
+
+    def _share(self, solutions: int) -> Fraction:
+        return Fraction(int(solutions), self.count)
+
+    def _named(self, pair: Pair) -> Couple:
+        return self._cast.names[pair[0]], self._cast.names[pair[1]]
+
+
+def track(season: Season, after: int | None = None, *, progress: Progress = quiet) -> Tracking:
+    """Where a season stands after its first `after` events: 0 is the start, and None the end.
+
+    A season that contradicts itself is refused, even if it does so only later.
+    """
+    from oddsworth.ayto.season.solutions import solutions_of
+
+    if not isinstance(season, Season):
+        raise InputError(f"track needs a Season, not {brief(season)}. read_season reads a file.")
+    events = season._events
+    after = len(events) if after is None else _checked_after(after, season)
+    now = chosen = solutions_of(season._cast)
+    # A copy leaves the tables of its count behind, which may be large.
+    counts, history = [now.count], [replace(now)]
+    for number, event in enumerate(events, 1):
+        now = now.given(event)
+        if not now.count:
+            break
+        counts.append(now.count)
+        history.append(replace(now))
+        chosen = now if number == after else chosen
+        progress("Counting events", number, len(events))
+    if not now.count:
+        raise contradiction(season)
+    return Tracking(season, after, counts[0], tuple(counts[1:]), (), chosen, tuple(history))
+
+
+def _checked_after(after: int, season: Season) -> int:
+    return whole("after (a number of the season's events)", after, 0, len(season._events))
+
+
+def _side(cast: Cast, person: Person) -> Side | None:
+    if not cast.has_sides:
+        return None
+    return "left" if person in cast.side("left") else "right"
+
+
+def _pairs(partners: list[int]) -> Iterator[Pair]:
+    """The couples of one row of `Solutions.listed`."""
+    everyone = range(len(partners))
+    return ((a, b) for a in everyone for b in everyone[a + 1 :] if partners[a] >> b & 1)

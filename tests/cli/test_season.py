@@ -1,0 +1,86 @@
+from pathlib import Path
+
+import pytest
+
+SEASON = """\
+left: [Ana, Bea, Cat]
+right: [Dan, Eli, Fin]
+events:
+  - {day: 1, booth: [Ana, Dan], match: false}
+  - {day: 1, ceremony: [[Ana, Eli], [Bea, Dan], [Cat, Fin]], beams: 1}
+"""
+
+
+@pytest.fixture
+def track(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("season.yaml").write_text(SEASON)
+    return lambda *options: cli("ayto", "track", "season.yaml", *options)
+
+
+def test_json_has_the_keys_of_the_contract(track):
+    result = track("--json").json
+    assert (result["initial"], result["remaining"], result["count"]) == (6, [4, 2], 2)
+    assert result["couples"]["Ana"]["Eli"] == {"value": 0.5, "exact": "1/2"}
+    assert result["solutions"][0] == [["Ana", "Eli"], ["Bea", "Fin"], ["Cat", "Dan"]]
+    assert [(step["remaining"], step["chance"]["exact"]) for step in result["timeline"]] == [
+        (4, "2/3"),
+        (2, "1/2"),
+    ]
+
+
+@pytest.mark.parametrize(("after", "chance"), [(0, "1/3"), (1, "0/1")])
+def test_after_goes_back(track, after, chance):
+    result = track("--after", after, "--json").json
+    assert (result["couples"]["Ana"]["Dan"]["exact"], result["remaining"]) == (chance, [4, 2])
+    assert "ceremony" not in track("--after", after).out
+
+
+def test_the_report_leads_with_the_count_and_lists_few_solutions(track):
+    report = track().out
+    assert report.startswith("2 solutions are left after event 2 of 2 (day 1).\n")
+    assert "1: Ana+Eli, Bea+Fin, Cat+Dan" in report
+    assert "Ana+Eli" not in track("--solutions", 1).out
+
+
+def test_what_ifs_leave_the_file_alone(track):
+    report = track("--after", 1, "--match", "eli + ana", "--no-match", "Bea,Dan").out
+    assert report.startswith("1 solution would be left")
+    assert "Supposing that Bea + Dan are no match (50.00%)." in report
+    assert Path("season.yaml").read_text() == SEASON
+
+
+def test_a_seating_gets_its_beams_and_blackout(track):
+    options = "--after", 0, "--seating", "Ana+Dan, Bea+Eli", "--seating", "Cat+Fin"
+    forecast = track(*options, "--json").json["forecast"]
+    assert [chance["exact"] for chance in forecast["beams"]] == ["1/3", "1/2", "0/1", "1/6"]
+    assert "chance of a blackout is 33.33%" in track(*options).out
+
+
+def test_pictures_are_saved(track):
+    assert track("--picture", "map.png", "--timeline", "time.svg", "--json").json["count"] == 2
+    assert Path("map.png").read_bytes().startswith(b"\x89PNG")
+    assert "<svg" in Path("time.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--after", 3], "from 0 to 2"),
+        (["--match", "Ana+Dan"], "they match in no solution"),
+        (["--match", "Anna+Eli"], "Did you mean 'Ana'?"),
+        (["--seating", "Ana+Dan, Ana+Eli"], "twice"),
+        (["--solutions", -1], "--solutions"),
+        (["--picture", "map.gif"], ".png or .svg"),
+        (["--picture", "a.png", "--timeline", "a.png"], "its own file"),
+    ],
+)
+def test_a_bad_option_is_refused(track, options, message):
+    assert message in track(*options).refusal
+
+
+def test_a_contradiction_is_refused_with_its_lines(track):
+    Path("season.yaml").write_text(SEASON + "  - {day: 2, booth: [Ana, Dan], match: true}\n")
+    message = track().refusal
+    assert "line 4" in message
+    assert "line 6" in message
