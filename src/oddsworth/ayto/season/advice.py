@@ -154,7 +154,7 @@ def _best_booths(now: Solutions) -> dict[Seating, Move]:
 
     counts, ranks = now.pairs, unevenness(now.pairs, now.count)
     in_doubt = np.argwhere(np.triu((counts > 0) & (counts < now.count))).tolist()
-    best = sorted(map(tuple, in_doubt), key=lambda pair: int(ranks[pair]))[:_BOOTHS]
+    best = sorted(((a, b) for a, b in in_doubt), key=lambda pair: int(ranks[pair]))[:_BOOTHS]
     return {
         (pair,): _named(now.cast, [pair], [now.count - counts[pair], counts[pair]]) for pair in best
     }

@@ -51,7 +51,8 @@ class MostBits:
 def unevenness(counts: Counts, total: int) -> Counts:
     """Booths ranked, lowest first: the nearest to an even chance, then the likelier to match."""
     lead = 2 * counts - total
-    return 2 * np.abs(lead) + (lead < 0)
+    ranks: Counts = 2 * np.abs(lead) + (lead < 0)
+    return ranks
 
 
 def search_ceremonies(
