@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-SUITES = ("engine", "bingo", "ayto")
+SUITES = ("engine", "bingo", "ayto", "seasons")
 
 
 def main(chosen: list[str]) -> None:

@@ -58,7 +58,7 @@ def build(stars: Stars, allowed: Flags) -> Lattice:
 def too_open() -> LimitError:
     return LimitError(
         "This season is too large to count: too many partial solutions fit it. "
-        "A smaller cast, more named members of groups, or confirmed couples would bring it closer."
+        "Try a smaller cast, or name more members of its groups under `includes`."
     )
 
 
