@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from oddsworth.cli import ayto, bingo, engine, season, season_advice, studio
+from oddsworth.cli import ayto, bingo, engine, season, season_advice, season_keeping, studio
 from oddsworth.cli.options import group
 
 app = group("Exact odds and best play for games of chance and deduction.")
@@ -13,6 +13,8 @@ app.add_typer(studio.app)
 app.add_typer(bingo.app, name="bingo")
 ayto.app.command()(season.track)
 ayto.app.command()(season_advice.advise)
+ayto.app.command()(season_keeping.new)
+ayto.app.command()(season_keeping.add)
 app.add_typer(ayto.app, name="ayto")
 
 

@@ -57,9 +57,12 @@ def is_json(path: Path) -> bool:
     return path.suffix.lower() == ".json"
 
 
-def parse_document(content: bytes, path: Path) -> Node:
-    """The tree in the content of a file that has this name."""
-    tree = _Tree(path)
+def parse_document(content: bytes, path: Path, pairs_under: str | None = None) -> Node:
+    """The tree in the content of a file that has this name.
+
+    A mapping under the key `pairs_under` may repeat its keys: it becomes a list of [key, value].
+    """
+    tree = _Tree(path, pairs_under)
     if is_json(path):
         _read_json(decode(content, path), tree)
     else:
@@ -87,8 +90,8 @@ class _Branch:
 class _Tree:
     """Builds nodes from a parser's events, and stops at the first limit passed."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, pairs_under: str | None) -> None:
+        self.path, self.pairs_under = path, pairs_under
         self.roots: list[Node] = []
         self.branches: list[_Branch] = []
         self.anchors: dict[str, Node] = {}
@@ -102,7 +105,13 @@ class _Tree:
     def close(self) -> None:
         """Finish the innermost list or mapping."""
         branch = self.branches.pop()
-        value = self.mapping(branch.items) if branch.is_mapping else branch.items
+        value: list[Node] | dict[str, Node] = branch.items
+        before = self.branches[-1].items if self.branches else []
+        if branch.is_mapping and before and before[-1].value == self.pairs_under:
+            pairs = zip(branch.items[::2], branch.items[1::2], strict=True)
+            value = [Node(key.line, [key, item]) for key, item in pairs]
+        elif branch.is_mapping:
+            value = self.mapping(branch.items)
         self.add(Node(branch.line, value, tag=branch.tag), branch.anchor)
 
     def add(self, node: Node, anchor: str | None = None) -> None:
@@ -164,16 +173,18 @@ def _too_deep(where: str) -> LimitError:
     return LimitError(f"{where}: the nesting passes the limit of {MOST_DEPTH} levels. Flatten it.")
 
 
-def strict_json(text: str) -> str:
-    """JSON with spaces in place of the comments and last commas that people leave in."""
-    for slip in (_COMMENT, _LAST_COMMA):
-        text = slip.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
-    return text
+def without_comments(text: str) -> str:
+    """JSON with spaces in place of its comments."""
+    return _COMMENT.sub(_blank, text)
+
+
+def _blank(found: re.Match[str]) -> str:
+    return found[1] or re.sub(".", " ", found[0])
 
 
 def _read_json(text: str, tree: _Tree) -> None:
     """The standard parser judges the syntax but keeps no lines, so walk the tokens after it."""
-    text = strict_json(text)
+    text = _LAST_COMMA.sub(_blank, without_comments(text))  # People who edit by hand leave these.
     if not text.strip():
         return
     _check_json(text, tree.path)

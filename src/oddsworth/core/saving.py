@@ -2,6 +2,9 @@
 
 import os
 import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from oddsworth.core.errors import InputError
@@ -23,6 +26,33 @@ def save(path: Path, content: bytes) -> None:
             _replace(path.resolve(), content)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Take turns with other programs that read this file in order to change it.
+
+    The system frees the lock if its holder dies. It is not on the file, which `save` replaces.
+    """
+    check_folder(path)
+    with ExitStack() as stack:
+        # Some network drives have no locks, and that is no reason to refuse all writing.
+        with suppress(OSError):
+            _lock(Path(os.path.realpath(path)), stack)
+        yield
+
+
+def _lock(path: Path, stack: ExitStack) -> None:
+    if sys.platform == "win32":
+        from filelock import FileLock
+
+        stack.enter_context(FileLock(path.with_name(f".{path.name}.lock")))
+    else:  # Locking the folder itself leaves no stray file in it.
+        import fcntl
+
+        folder = os.open(path.parent, os.O_RDONLY)
+        stack.callback(os.close, folder)
+        fcntl.flock(folder, fcntl.LOCK_EX)
 
 
 def _replace(path: Path, content: bytes) -> None:

@@ -1,12 +1,20 @@
 """Opening a season, in whichever form it is kept."""
 
+import re
 from os import PathLike
 from pathlib import Path
 
 from oddsworth.ayto.season.fields import Field
 from oddsworth.ayto.season.record import Season
-from oddsworth.core.documents import parse_document
+from oddsworth.ayto.season.sheet import from_tables
+from oddsworth.ayto.season.sim_ayto import from_sim_ayto, is_sim_ayto
+from oddsworth.core.documents import SUFFIXES, parse_document
 from oddsworth.core.reading import check_size, read_bytes
+from oddsworth.core.tables import parse_tables
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+
+_CAST_KEY = re.compile(rb"""\b(left|people|setA)["']? ?:""")
 
 
 def read_season(path: str | PathLike[str]) -> Season:
@@ -17,4 +25,20 @@ def read_season(path: str | PathLike[str]) -> Season:
 def parse_season(content: bytes, path: Path) -> Season:
     """The season in the content of a file that has this name."""
     check_size(content, path)
-    return Season._read(Field(parse_document(content, path), source=str(path)))
+    if is_table(content, path):
+        return Season._read(from_tables(parse_tables(content, path), path))
+    file = document(content, path)
+    return Season._read(from_sim_ayto(file) if is_sim_ayto(file) else file)
+
+
+def document(content: bytes, path: Path) -> Field:
+    """The tree of a JSON or YAML file. Under sim-ayto's `map`, a name may come twice."""
+    return Field(parse_document(content, path, pairs_under="map"), source=str(path))
+
+
+def is_table(content: bytes, path: Path) -> bool:
+    """The name tells, or else the content: in `season.txt`, say, or in a pipe."""
+    suffix = path.suffix.lower()
+    if suffix in (*SUFFIXES, *TABLE_SUFFIXES):
+        return suffix in TABLE_SUFFIXES
+    return not _CAST_KEY.search(content.replace(b"\0", b""))

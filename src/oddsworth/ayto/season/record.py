@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from copy import copy
 from typing import Any
 
@@ -81,12 +80,9 @@ class Season:
         The event is a dict, keywords or both. Unless it names its `day`, it falls on the day after
         the last ceremony. A season that is still too open to count takes any event.
         """
-        from oddsworth.ayto.season.solutions import solutions_of
-
-        longer = self._with(Field(node_of({**(event or {}), **keys}), "an event"))
-        with suppress(LimitError):
-            if not solutions_of(longer._cast, longer._events).count:
-                raise contradiction(longer)
+        longer = self._with({**(event or {}), **keys})
+        if longer._count() == 0:
+            raise contradiction(longer)
         return longer
 
     def to_dict(self) -> dict[str, Any]:
@@ -127,7 +123,9 @@ class Season:
                 problems.append(str(error) if entry.where else f"Event {number}: {error}")
         refuse_all(problems)
 
-    def _with(self, entry: Field) -> Season:
+    def _with(self, event: Mapping[str, Any]) -> Season:
+        """This season with one more event, whether or not any solution fits."""
+        entry = Field(node_of(event), "an event")
         _check_length(len(self._events) + 1, entry)
         longer = copy(self)
         longer._append(entry)
@@ -136,6 +134,15 @@ class Season:
     def _append(self, entry: Field) -> None:
         self._events += (read_event(self._cast, entry, next_day(self._events)),)
         self._places += (entry.where,)
+
+    def _count(self) -> int | None:
+        """The solutions left, or None if the season is too open to count."""
+        from oddsworth.ayto.season.solutions import solutions_of
+
+        try:
+            return solutions_of(self._cast, self._events).count
+        except LimitError:
+            return None
 
     def _where(self, index: int) -> str:
         """What to call an event: 'event 7 (us01.yaml, line 31)'. The index counts from 0."""

@@ -23,7 +23,26 @@ def parse_pair(text: str) -> tuple[str, str]:
 
 def parse_seating(texts: Iterable[str]) -> list[tuple[str, str]]:
     """The couples in 'Ana+Ben, Cy+Dee', typed as one argument or as several."""
-    couples = []
+    couples: list[str] = []
     for text in texts:
         couples += parse_names([text]) if "+" in text else re.split(r"[;\n]", text)
     return [parse_pair(couple) for couple in couples if couple.strip(", ")]
+
+
+def parse_group(text: str) -> dict[str, object]:
+    """The group in 'right:2:Max'. The side and the names may be left out."""
+    found = re.fullmatch(r"(?:(left|right) *: *)?(\d+) *(?::(.*))?", text.strip(), re.IGNORECASE)
+    if not found:
+        raise InputError(
+            f"{shorten(text)!r} is not a group. Write its side, its size and any known members, "
+            "as in right:2 or right:2:Max."
+        )
+    includes = parse_names([(found[3] or "").replace("+", ",")])
+    return {"side": found[1], "size": found[2], "includes": includes}
+
+
+def parse_size(text: str) -> tuple[str, str]:
+    """The name and the number in 'Max=2'."""
+    if not (found := re.fullmatch(r"(.+)[=:,] *(\d+)", text.strip())):
+        raise InputError(f"{shorten(text)!r} is not a name with a size. Write it as in Max=2.")
+    return found[1], found[2]

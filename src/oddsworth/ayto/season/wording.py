@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from oddsworth.ayto.season.cast import Cast, Person
 from oddsworth.ayto.season.events import Booth, Ceremony, Event, GroupSize, SameMatch
 from oddsworth.ayto.season.names import name_of
-from oddsworth.core.errors import InputError
+from oddsworth.core.errors import InputError, LimitError
 from oddsworth.core.text import plural
 
 if TYPE_CHECKING:
@@ -35,7 +35,10 @@ def contradiction(season: Season) -> InputError:
     from oddsworth.ayto.season.conflicts import find_conflict
 
     cast, events = season._cast, season._events
-    conflict = find_conflict(cast, events)
+    try:
+        conflict = find_conflict(cast, events)
+    except LimitError:
+        return InputError("No solution fits all these events. Check their names and results.")
     alone = len(conflict.events) == 1
     blame = "this event cannot happen in this cast" if alone else "these events cannot all be right"
     lines = [f"No solution fits, because {blame}:"]
