@@ -228,6 +228,8 @@ def _read_yaml(text: str, tree: _Tree) -> None:
         mark = getattr(error, "problem_mark", None)
         line = mark.line if mark else text.count("\n", 0, getattr(error, "position", 0))
         problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
+        if any("\xa0" in near for near in text.split("\n")[max(line - 1, 0) : line + 1]):
+            problem = "it has a no-break space, here or just above, where a plain one belongs"
         raise InputError(
             f"{place(tree.path, line + 1)}: this is not valid YAML ({problem}). Indent with "
             "spaces, close each bracket, and quote any text that holds punctuation."

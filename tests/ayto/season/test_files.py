@@ -62,6 +62,16 @@ def test_a_newer_format_is_refused_before_its_keys():
         parse("teams: []\nformat: 2")
 
 
+def test_a_null_title_is_no_title():
+    assert parse("title: null\npeople: [null, B]").to_dict()["people"] == ["null", "B"]
+    assert parse("title: null\npeople: [A, B]").title == ""
+
+
+def test_a_no_break_space_is_named():
+    with pytest.raises(InputError, match="no-break space"):
+        parse("format:\xa01\npeople: [A, B]")
+
+
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(30))
 
 
@@ -232,6 +242,8 @@ def test_a_table_of_people_with_two_ceremonies_in_a_day():
         ("except", "exept", "line 1: .*Did you mean 'except'"),
         ("day,event,left", "when,what,who", "no row of headings"),
         ("1,booth", "1,both", "line 9: .*Did you mean 'booth'"),
+        ("1,booth", "#N/A,booth", "line 9: `day` must be"),
+        ("Ana,Dev,2", "Ana,Dev,none", "line 10: `beams` must be"),
         ("Ben,no", "Ben,", "line 9: this booth has no result"),
         ("1,ceremony,Eve,Finn,", "1,ceremony,Eve,Finn,1", "line 12: .*another result"),
         ("1,ceremony,Eve,Finn", "1,ceremony,Eve,Ben", "line 12: 'Ben' is seated twice"),

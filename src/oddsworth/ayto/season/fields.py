@@ -15,7 +15,7 @@ from oddsworth.core.reading import place
 from oddsworth.core.text import brief, shorten
 
 _ANSWERS = {"true": True, "yes": True, "false": False, "no": False}
-_NOTHING = {"", "~", "null", "none", "sold"}
+_NOTHING = {"", "~", "null", "sold"}  # Not "none", which could mean no beams.
 _DEEPEST, _LONGEST = 6, 1_000  # Far beyond any season.
 
 
@@ -33,7 +33,12 @@ class Field:
         return place(self.source, self.node.line, self.unit) if self.source else ""
 
     @property
+    def is_blank(self) -> bool:
+        return not self.node.quoted and self.node.value in ("", "~", "null", "Null", "NULL")
+
+    @property
     def is_null(self) -> bool:
+        """Whether a result is unknown, however that is put."""
         return isinstance(self.node.value, str) and self.node.value.strip().lower() in _NOTHING
 
     def error(self, problem: str) -> InputError:
@@ -74,7 +79,7 @@ class Field:
         """The items of a list, each called `label`. A blank is an empty list."""
         if isinstance(self.node.value, list):
             return [replace(self, node=node, label=label) for node in self.node.value]
-        if self.node.value in ("", "~", "null") and not self.node.quoted:
+        if self.is_blank:
             return []
         raise self.must_be(expected)
 

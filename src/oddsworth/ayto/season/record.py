@@ -111,7 +111,8 @@ class Season:
     def _fill(self, field: Field) -> None:
         _check_format(field)
         keys = field.keys(_KEYS)
-        self._title = shorten(printable(tidy(keys["title"].text())), 200) if "title" in keys else ""
+        title = keys["title"].text() if "title" in keys and not keys["title"].is_blank else ""
+        self._title = shorten(printable(tidy(title)), 200)
         self._cast, self._events, self._places = read_cast(field, keys), (), ()
         entries = keys["events"].items("an event") if "events" in keys else []
         _check_length(len(entries), field)

@@ -105,6 +105,11 @@ def _is_header(row: Row) -> bool:
     return len({key(cell) for cell in row.cells} & set(_NEEDED)) >= len(_NEEDED) - 1
 
 
+def _is_comment(row: Row) -> bool:
+    """A row that starts with a spreadsheet's error, such as #N/A, is no comment."""
+    return row.at(0).startswith("# ") or (row.at(0).startswith("#") and len(row.cells) == 1)
+
+
 def _columns(table: Table, header: Row) -> dict[str, int]:
     """Where our columns are. Others are the user's own, unless they look like a slip."""
     columns: dict[str, int] = {}
@@ -127,7 +132,7 @@ def _columns(table: Table, header: Row) -> dict[str, int]:
 def _lines(table: Table, header: Row) -> Iterator[_Line]:
     columns = _columns(table, header)
     for row in table.rows:
-        if row.number > header.number and not _is_header(row) and not row.at(0).startswith("#"):
+        if row.number > header.number and not _is_header(row) and not _is_comment(row):
             cells = {name: row.at(index) for name, index in columns.items() if row.at(index)}
             if set(cells) - {"day"}:
                 yield _Line(table, row.number, cells)

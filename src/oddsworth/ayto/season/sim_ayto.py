@@ -91,7 +91,7 @@ def _groups(rules: Field) -> list[Entry]:
     tag = _tag(rules, _RULE_SETS)
     if tag == "!XTimesDup":
         return [
-            {"side": "right", "size": 2, "includes": [] if _is_nobody(name) else [name.node]}
+            {"side": "right", "size": 2, "includes": [] if name.is_blank else [name.node]}
             for name in rules.names()
         ]
     if tag == "!SpecialS6R":  # The second name is a late arrival, who need not be in a group.
@@ -100,10 +100,6 @@ def _groups(rules: Field) -> list[Entry]:
     known = [rules.node] if tag.startswith("!Fixed") else []
     size = _GROUP_SIZES.get(tag)
     return [{"side": "right", "size": size, "includes": known}] if size else []
-
-
-def _is_nobody(name: Field) -> bool:
-    return not name.node.quoted and name.node.value in ("", "~", "null", "Null", "NULL")
 
 
 def _events(constraints: list[Field], sharers: list[Field]) -> list[Node]:
