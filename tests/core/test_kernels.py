@@ -1,4 +1,6 @@
 import logging
+import subprocess
+import sys
 
 from numba.core import caching
 
@@ -39,3 +41,13 @@ def test_the_first_compilation_is_announced_once(monkeypatch, caplog):
         caplog.clear()
         compiled(1.5)
         assert not caplog.text
+
+
+def test_a_cached_kernel_is_renewed_when_a_callee_in_another_file_changes(tmp_path):
+    header = "from oddsworth.core.kernels import kernel\n"
+    caller = "from callee import inner\n@kernel\ndef outer():\n    return inner()\n"
+    (tmp_path / "caller.py").write_text(header + caller)
+    for number in (1, 22):
+        (tmp_path / "callee.py").write_text(f"{header}@kernel\ndef inner():\n    return {number}\n")
+        command = [sys.executable, "-B", "-c", "import caller; print(caller.outer())"]
+        assert int(subprocess.check_output(command, cwd=tmp_path)) == number

@@ -13,12 +13,24 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def kernel(function: Function) -> Function:
     """Compile on first call, release the GIL, and cache on disk wherever that is possible.
 
-    The cache notices changes to the kernel's own file only: keep a kernel with its callees.
+    Numba renews a cached kernel only when its own file changes, though it has compiled its callees
+    into it. So the kernels that this one calls by name are added to its stamp.
     """
     try:
-        return cast(Function, numba.njit(function, nogil=True, cache=True, error_model="numpy"))
+        compiled = numba.njit(function, nogil=True, cache=True, error_model="numpy")
     except RuntimeError:  # No cache folder is writable.
         return cast(Function, numba.njit(function, nogil=True, error_model="numpy"))
+    if index := _index(compiled):
+        callees = (_index(function.__globals__.get(name)) for name in function.__code__.co_names)
+        stamps = [callee._source_stamp for callee in callees if callee]
+        index._source_stamp = index._source_stamp, *dict.fromkeys(stamps)
+    return cast(Function, compiled)
+
+
+def _index(compiled: object) -> Any:
+    """Numba's private record of what it has cached of a kernel; None for anything else."""
+    index = getattr(getattr(compiled, "_cache", None), "_cache_file", None)
+    return index if hasattr(index, "_source_stamp") else None
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
