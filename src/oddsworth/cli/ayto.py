@@ -7,7 +7,7 @@ import typer
 from oddsworth.cli.options import AsJson, Seed, group
 from oddsworth.cli.output import progress_bar, show
 
-app = group('"Are You the One?": play the matching puzzle.')
+app = group('"Are You the One?": play the matching puzzle, or track a real season.')
 
 Couples = Annotated[int, typer.Option(metavar="N", help="People on each side, from 2 to 11.")]
 Days = Annotated[int, typer.Option(metavar="N", help="Days to find the matching in.")]
