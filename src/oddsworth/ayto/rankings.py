@@ -35,12 +35,13 @@ def _minimax() -> Costs:
 
 
 RANKINGS: dict[str, Callable[[], Costs]] = {"entropy": _entropy, "minimax": _minimax}
+NAMES = (*RANKINGS, "safe", "quick", "optimal")
 _ALIASES = {"best": "minimax"}
 
 
 def settle_strategy(name: object) -> str:
     """The strategy that a name or an alias stands for."""
-    known = [*_ALIASES, *RANKINGS]
+    known = [*_ALIASES, *NAMES]
     if not isinstance(name, str) or name not in known:
         raise InputError(f"There is no strategy {name!r}. {suggest(str(name), known)}")
     return _ALIASES.get(name, name)

@@ -1,14 +1,18 @@
 """A strategy: the move to make in each position."""
 
 from dataclasses import dataclass
+from importlib import import_module
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oddsworth.ayto.matchings import MOST_COUPLES, Couple, Seating, unpack
 from oddsworth.ayto.position import Position
 from oddsworth.ayto.rankings import RANKINGS, settle_strategy
 from oddsworth.core.errors import whole
 from oddsworth.core.work import stream
+
+_CLASSES = {"safe": "planner.Planner", "quick": "planner.Planner", "optimal": "optimal.Optimal"}
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,8 @@ class Strategy:
         couples, days = whole("couples", couples, 2, MOST_COUPLES), whole("days", days, 1)
         seed = whole("The solver's seed", seed, 0)
         luck = int(stream(seed).generate_state(1, np.uint64)[0]) >> 1
-        return Strategy(couples, days, settle_strategy(name), seed, luck)
+        name = settle_strategy(name)
+        return _class_of(name)(couples, days, name, seed, luck)
 
     def booth(self, now: Position) -> Couple:
         """The best of all booths."""
@@ -45,6 +50,22 @@ class Strategy:
         costs, must_win = RANKINGS[self.name](), now.day >= self.days
         seating = best_ceremony(now.listed, self.couples, must_win, costs, self.luck)
         return unpack(seating, self.couples)
+
+    def finish(self, now: Position) -> NDArray[np.int64] | None:
+        """At [day], how many of a morning's matchings are won then, playing on past the deadline.
+
+        This is an optional fast path, of about 0.1 s. None means that the position is too large.
+        """
+        return None
+
+
+def _class_of(name: str) -> type[Strategy]:
+    """Imported on demand, since strategies load Numba."""
+    if name not in _CLASSES:
+        return Strategy
+    module, title = _CLASSES[name].split(".")
+    found: type[Strategy] = getattr(import_module(f"oddsworth.ayto.{module}"), title)
+    return found
 
 
 def _opening(now: Position) -> Seating:
