@@ -1,0 +1,85 @@
+"""Improving on a plan's move by playing several candidates out against every matching.
+
+The plan's own move is always a candidate, so following these choices is never worse than the plan.
+"""
+
+from collections.abc import Iterator
+from math import isqrt
+
+import numpy as np
+
+from oddsworth.ayto.kernels import count_couples, score, slice_matchings
+from oddsworth.ayto.lookahead import (
+    UNPRICED,
+    Plan,
+    judges_of,
+    shortlist_booths,
+    shortlist_ceremonies,
+)
+from oddsworth.ayto.matchings import Matchings
+from oddsworth.ayto.outlook import JUDGES
+from oddsworth.ayto.playout import NO_BOOK, Wins, move_in, play_out
+
+_SYMMETRIC = 100_000  # With more matchings than this, moves that split alike are mostly mirrors.
+_WIDER = 4  # How many times more candidates are tried where the usual ones all lose games.
+
+
+def merit(wins: Wins, plan: Plan) -> tuple[int, int]:
+    """Lower is better: games lost and then days if the plan is cautious, or the other way round."""
+    lost, days = int(wins[plan.days + 1 :].sum()), int(wins @ np.arange(len(wins)))
+    return (lost, days) if plan.cautious else (days, lost)
+
+
+def own_move(matchings: Matchings, turn: int, plan: Plan) -> dict[int, Wins]:
+    """The plan's own move, with the wins that it leads to."""
+    move = move_in(matchings, turn, plan, NO_BOOK)
+    return {move: play_out(matchings, turn, move, plan, NO_BOOK)}
+
+
+def best_move(
+    matchings: Matchings,
+    turn: int,
+    plan: Plan,
+    known: dict[int, Wins],
+    width: int,
+    *,
+    persist: bool = False,
+) -> tuple[int, Wins]:
+    """The best of the `known` moves and about `width` others, and the wins that it leads to.
+
+    With `persist`, a cautious plan tries more of them while it still loses a game.
+    """
+    results = dict(known)
+    for number, move in enumerate(_candidates(matchings, turn, plan, width * _WIDER**persist)):
+        if number >= (width if turn % 2 else isqrt(2 * width)) and not (
+            persist and plan.cautious and min(merit(wins, plan) for wins in results.values())[0]
+        ):
+            break
+        if move not in results:
+            results[move] = play_out(matchings, turn, move, plan, NO_BOOK)
+    return min(results.items(), key=lambda result: merit(result[1], plan))
+
+
+def _candidates(matchings: Matchings, turn: int, plan: Plan, most: int) -> Iterator[int]:
+    if turn % 2:
+        return _ceremonies(matchings, turn // 2, plan, most)
+    if len(matchings) <= _SYMMETRIC:
+        return iter(shortlist_booths(matchings, plan.couples, most // 2).tolist())
+    counts = count_couples(matchings, plan.couples).ravel()
+    unevenness, booths = np.unique(np.abs(2 * counts - len(matchings)), return_index=True)
+    return iter(booths[unevenness < len(matchings)][: most // 2].tolist())
+
+
+def _ceremonies(matchings: Matchings, day: int, plan: Plan, most: int) -> Iterator[int]:
+    """The cheapest seatings that a longer search finds, but only one for each split."""
+    judges, costs = judges_of(matchings, day, plan)
+    sampled = len(matchings) > JUDGES
+    seatings, prices = shortlist_ceremonies(
+        judges, plan.couples, day >= plan.days, costs, 200 * most, most * 8**sampled
+    )
+    slices, splits = slice_matchings(matchings, plan.couples), set()
+    for seating in seatings[prices < UNPRICED].tolist():
+        split = score(slices, len(matchings), seating)
+        if len(splits) < most and not (sampled and split in splits):
+            splits.add(split)
+            yield seating
