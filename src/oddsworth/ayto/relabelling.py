@@ -1,0 +1,76 @@
+"""Renaming people, so that positions which differ only in their names are solved once."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddsworth.core.kernels import kernel
+
+_MIXER = 0x2545F4914F6CDD1D
+
+
+@kernel
+def relabelled(
+    fitting: NDArray[np.int16], partners: NDArray[np.uint8], places: NDArray[np.int16]
+) -> NDArray[np.int64]:
+    """These matchings as a bit set, once people are renamed in order of how they figure in them.
+
+    Matching m is `partners[m]`, and `places` finds m from its partners read as digits in base N.
+    Any renaming is sound, as equal bit sets then prove two positions alike. A poor one only hides
+    a likeness.
+    """
+    couples = partners.shape[1]
+    counts = np.zeros((couples, couples), np.int64)
+    for matching in fitting:
+        for left in range(couples):
+            counts[left, partners[matching, left]] += 1
+    names, bits = _names(counts), np.zeros((len(partners) + 63) >> 6, np.int64)
+    for left in range(couples):
+        weight = couples ** names[left]
+        for right in range(couples):
+            counts[left, right] = weight * names[couples + right]
+    for matching in fitting:
+        digits = 0
+        for left in range(couples):
+            digits += counts[left, partners[matching, left]]
+        bits[places[digits] >> 6] |= 1 << (places[digits] & 63)
+    return bits
+
+
+@kernel
+def mix(word: int) -> int:
+    """Scramble a word's bits."""
+    word = (word ^ word >> 29) * _MIXER
+    return word ^ word >> 32
+
+
+@kernel
+def _names(counts: NDArray[np.int64]) -> NDArray[np.int64]:
+    """New numbers for the left side and then the right, by colour refinement.
+
+    A person's colour sums up their counts and the colours across from them. Whoever still shares
+    a colour is singled out, which in turn tells others apart.
+    """
+    couples = len(counts)
+    colours, names = np.zeros(2 * couples, np.int64), np.zeros(2 * couples, np.int64)
+    _refine(colours, counts)
+    for person in range(2 * couples):
+        for other in range(person + 1, couples if person < couples else 2 * couples):
+            if colours[person] == colours[other]:
+                colours[person] += 1
+                _refine(colours, counts)
+    for person in range(2 * couples):
+        for other in range(person + 1, couples if person < couples else 2 * couples):
+            names[person if colours[person] > colours[other] else other] += 1
+    return names
+
+
+@kernel
+def _refine(colours: NDArray[np.int64], counts: NDArray[np.int64]) -> None:
+    couples = len(counts)
+    for _ in range(2):
+        for left in range(couples):
+            for right in range(couples):
+                colours[left] += mix(colours[couples + right] + counts[left, right] * _MIXER)
+        for right in range(couples):
+            for left in range(couples):
+                colours[couples + right] += mix(colours[left] + counts[left, right] * _MIXER)
