@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from oddsworth.ayto import Solver, play, play_many, tally
+from oddsworth.ayto import Solver, greedy, play, play_many, tally, walk
 from oddsworth.ayto.drawing import draw_secrets
 from oddsworth.ayto.matchings import unpack
 from tests.ayto.twins import STRATEGIES, referee
@@ -35,7 +35,8 @@ def test_ten_couples_play_as_the_solver_does():
 
 def test_batches_and_chunks_cover_every_game_once(monkeypatch):
     monkeypatch.setattr(tally, "_BATCH", 40)
-    monkeypatch.setattr(tally, "_CHUNK_SECRETS", 3)
+    monkeypatch.setattr(walk, "_CHUNK_SECRETS", 3)
+    monkeypatch.setattr(greedy, "_MOST_FINISHED", 2)
     secrets = [*draw_secrets(5, 40, 1), *draw_secrets(5, 30, 1, batch=1)]
     assert play_many(70, couples=5, days=3, seed=1).wins == one_by_one(secrets, 5, 3, "entropy", 0)
 

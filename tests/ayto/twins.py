@@ -1,6 +1,7 @@
 """Slow, obvious versions of the fast code, and random positions to compare them on."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from copy import copy
 from itertools import permutations
 from math import prod
 
@@ -70,3 +71,27 @@ def pools(draw, least=2, most=11, size=200):
 
 
 STRATEGIES = st.sampled_from(["entropy", "minimax"])
+
+
+def refereed(solver):
+    """The day on which the solver wins each secret still open, by its public methods alone."""
+    return _refereed(solver, list(solver.matchings()))
+
+
+def _refereed(morning, secrets):
+    ends, (left, right) = {}, morning.next_booth()
+    for match in {secret[left] == right for secret in secrets}:
+        evening = copy(morning)
+        evening.record_booth((left, right), match)
+        seating, parts = evening.next_ceremony(), defaultdict(list)
+        for secret in secrets:
+            if (secret[left] == right) == match:
+                parts[beams(seating, secret)].append(secret)
+        for lit, alike in parts.items():
+            if lit == len(seating):
+                ends[seating] = morning.day
+            else:
+                tomorrow = copy(evening)
+                tomorrow.record_ceremony(seating, lit)
+                ends |= _refereed(tomorrow, alike)
+    return ends

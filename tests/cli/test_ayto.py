@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from fractions import Fraction
 
 import pytest
 
@@ -58,3 +59,49 @@ def test_help_and_refusals_load_nothing_heavy(flag, heavy):
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
+
+
+def test_a_certificate_adds_up_and_its_lost_secrets_replay(cli):
+    rules = "--days", 4, "--strategy", "minimax"
+    command = "ayto", "certify", "--couples", 6, *rules, "--list-lost", 1
+    result = cli(*command, "--json").json
+    assert sum(result["days"].values()) + result["lost"] == result["secrets"] == 720
+    total = sum(int(day) * count for day, count in (result["days"] | result["late"]).items())
+    assert Fraction(result["days_to_finish"]["exact"]) == Fraction(total, 720)
+    assert result["mean_days_won"] < result["mean_days"] == total / 720
+    (secret,) = result["lost_secrets"]
+    printed = re.search(r"^A\d .*", cli(*command).out, re.MULTILINE)[0]
+    backwards = ", ".join(printed.lower().split()[::-1])
+    for typed in printed, backwards, secret, ",".join(str(right + 1) for right in secret):
+        game = cli("ayto", "play", *rules, "--secret", typed, "--json").json
+        assert (game["secret"], game["won"]) == (secret, 0)
+
+
+def test_a_comparison_as_a_table_json_and_a_plot(cli, tmp_path):
+    command = "ayto", "compare", "--couples", 5, "--days", 3, "--strategy", "random"
+    command += "--strategy", "entropy", "--picture", tmp_path / "plot.svg"
+    assert cli(*command).out.startswith("Fewest losses: entropy.\nFewest days: entropy.\n")
+    rows = cli(*command, "--json").json["strategies"]
+    assert [row["strategy"] for row in rows] == ["random", "entropy"]
+    assert f"<!-- {rows[0]['lost']} -->" in (tmp_path / "plot.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("play --secret 1,1,2", "Cannot read the secret"),
+        ("play --secret A1,C2", "Cannot read the secret"),
+        ("play --secret=", "Cannot read the secret"),
+        ("play --secret 2,1 --couples 3", "has 2 couples"),
+        ("play --secret 2,1 --games 3", "not both"),
+        ("play --secret 2,1 --seed 3", "not both"),
+        ("certify --strategy entropy --search al", "Did you mean 'all'?"),
+        ("certify --strategy random --search all", "no choice of search"),
+        ("certify --strategy absent.py:rank", "absent.py"),
+        ("certify --list-lost -1", "from 0 to 1,000,000"),
+        ("compare --strategy entropy --strategy minmax", "Did you mean 'minimax'?"),
+        ("compare --picture plot.gif", ".png or .svg"),
+    ],
+)
+def test_bad_requests_are_refused_before_any_work(cli, arguments, message):
+    assert message in cli("ayto", *arguments.split()).refusal

@@ -1,10 +1,12 @@
 """Checking the couples, seatings and answers that a user gives."""
 
+import re
 from collections.abc import Iterable, Mapping, Set
+from string import ascii_uppercase
 
 import numpy as np
 
-from oddsworth.ayto.matchings import Couple, Seating
+from oddsworth.ayto.matchings import MOST_COUPLES, Couple, Seating
 from oddsworth.core.errors import InputError, whole
 from oddsworth.core.text import shorten
 
@@ -53,3 +55,22 @@ def _people(people: object, size: int, couples: int, form: str) -> tuple[int, ..
     if len(indices) != size:
         raise InputError(f"{form}, not {shorten(repr(people))}.")
     return tuple(whole("A person's index", index, 0, couples - 1) for index in indices)
+
+
+def typed_secret(typed: str) -> Seating:
+    """A secret as reports print it, `A2 B3 C1`; or the partners in order, from 1 or from 0."""
+    words = re.findall(r"[^\s,;()\[\]]+", typed.upper())
+    found = [re.fullmatch(r"([A-Z]?)([0-9]{1,2})", word) for word in words]
+    named = sorted((each[1], place, int(each[2])) for place, each in enumerate(found) if each)
+    letters, partners = "".join(each[0] for each in named), [each[2] for each in named]
+    first = 0 if 0 in partners and not letters else 1
+    if (
+        not 2 <= len(partners) == len(words) <= MOST_COUPLES
+        or letters not in ("", ascii_uppercase[: len(words)])
+        or sorted(partners) != list(range(first, first + len(words)))
+    ):
+        raise InputError(
+            f"Cannot read the secret {shorten(typed)!r}. Give each of 2 to {MOST_COUPLES} people a "
+            'different partner, as in "A2 B3 C1" or 2,3,1.'
+        )
+    return tuple(partner - first for partner in partners)

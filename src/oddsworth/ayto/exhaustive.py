@@ -1,182 +1,111 @@
-"""The compiled search for perfect play: branch and bound over every booth and every seating.
+"""Scoring every one of the N! seatings, and saying beforehand how long that will take."""
 
-Matchings are numbered from 0 to N! - 1. So are the moves that seat them, and move
-`N! + N * left + right` is a booth. Time is counted in `turns` left: even before a booth, odd before
-a ceremony, and 1 before the last. Past the deadline it swings between 0 and -1.
-
-The cost of a position is the days that its matchings take, added up, plus `LOSS` for each one lost.
-"""
-
-from typing import NamedTuple, TypeAlias
+import logging
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import combinations, product
+from math import factorial
+from time import thread_time
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsworth.ayto.relabelling import mix, relabelled
-from oddsworth.core.kernels import kernel
+from oddsworth.ayto.drawing import draw_secrets
+from oddsworth.ayto.greedy_kernels import reflect, unmirrored
+from oddsworth.ayto.kernels import count_couples
+from oddsworth.ayto.matchings import Matchings, admissible
+from oddsworth.core.text import plural
+from oddsworth.core.work import cores, run_chunks
 
-Numbers: TypeAlias = NDArray[np.int16]
-Words: TypeAlias = NDArray[np.int64]
+Judge: TypeAlias = Callable[[Matchings], int]
+"""Picks the first of the best among some seatings, for one position."""
 
-LOSS = 1 << 16  # More than all the days of all the games.
-NO_CEILING = 1 << 30
-_TALLY_BITS = 10  # Six counts of up to 720 matchings share a word.
-_TALLY = (1 << _TALLY_BITS) - 1
-_FEWEST_REMEMBERED = 9  # Smaller positions are solved faster than they are looked up.
+_CHUNK_PAIRS = 5 * 10**8  # Pairs of a seating and a matching: a twentieth of a second.
+_CHUNK_SEATINGS = 1 << 16
+_MIRROR_PAIRS = 10**8  # With less work than this, looking for symmetry costs more than it saves.
+_PATIENCE = 5  # Seconds of work that need no warning.
+_DAILY_SPLIT = 7  # A day leaves about one matching in this many.
 
-
-class Tables(NamedTuple):
-    """What the search looks up, for one number of couples."""
-
-    partners: NDArray[np.uint8]
-    places: Numbers
-    answers: NDArray[np.uint8]
-    """At [matching, move]. A win reads as N - 1 beams, which no seating can light."""
-    floors: Words
-    """At [turns + 1, size], a cost that no position of that size can beat."""
-    memo: Words
-    """Rows of a relabelled position, its turns, and twice a floor for it, plus 1 if that is met."""
+every_seating = lru_cache(maxsize=1)(admissible)
 
 
-@kernel
-def search(
-    tables: Tables, fitting: Numbers, turns: int, ceiling: int, choose: bool
-) -> tuple[int, int]:
-    """The least cost if it is under `ceiling`; otherwise a floor for it that is `ceiling` or more.
+def best_of_all(judge: Judge, rival: int, matchings: Matchings, couples: int, win: bool) -> int:
+    """The best of all seatings, or of all that can `win`. It is `rival` unless one is better.
 
-    To `choose` is to get the first move with that cost too. Moves are tried in an order that the
-    memo has no part in, so the choice does not depend on what was searched before.
+    A seating and its image in a mirror split the matchings alike. The first of each such family is
+    always scored, so symmetry changes nothing but the time.
     """
-    size, seatings, couples = len(fitting), len(tables.partners), tables.partners.shape[1]
-    floor, key = tables.floors[turns + 1, size], tables.floors[0, :0]
-    if not choose:
-        if size <= 3 - turns % 2 or floor >= ceiling:
-            return floor, -1
-        if size >= _FEWEST_REMEMBERED:
-            key = relabelled(fitting, tables.partners, tables.places)
-            known = _recall(tables.memo, key, turns)
-            floor = max(floor, known >> 1)
-            if known & 1 or floor >= ceiling:
-                return floor, -1
-    then = turns - 1 if turns >= 0 else 0
-    floors = tables.floors[then + 1]
-    outcomes = couples - 1 if turns % 2 else 2
-    least, best, part = NO_CEILING, -1, np.empty(size, np.int16)
-    for outsiders in range(2 if turns % 2 and turns > 1 else 1):
-        if outsiders:  # Seatings that cannot win do no better than an even split.
-            share, spare = divmod(size, outcomes)
-            even = size + spare * floors[share + 1] + (outcomes - spare) * floors[share]
-            if even >= min(least, ceiling) or least == floor:
-                least = min(least, even)
-                break
-        tallies = _tallies(tables, fitting, turns, outsiders == 1)
-        today = (size + (turns == 1) * (size - 1) * LOSS) * (turns % 2)
-        ranks = _ranks(tallies, floors, outcomes, today, outsiders == 1)
-        hopeful, beyond = _hopeful(ranks, min(least, ceiling))
-        least = min(least, beyond)
-        for rank in hopeful:
-            cost, index, limit = rank >> 32, rank & _TALLY, min(least, ceiling)
-            if cost >= limit or least == floor:
-                least = min(least, cost)
-                break
-            move = seatings + index if turns % 2 == 0 else index if outsiders else fitting[index]
-            tally = tallies[index] & (1 << _TALLY_BITS * outcomes) - 1
-            while tally and cost < limit:
-                answer = _commonest(tally)
-                tally &= ~(_TALLY << _TALLY_BITS * answer)
-                found = 0
-                for matching in fitting:
-                    part[found] = matching
-                    found += tables.answers[matching, move] == answer
-                cost -= floors[found]
-                cost += search(tables, part[:found], then, limit - cost, choose & False)[0]
-            if cost < least:
-                least, best = cost, move
-    if len(key):
-        _remember(tables.memo, key, turns, 2 * least + (least < ceiling))
-    return least, best
+    seatings = matchings if win else every_seating(couples)
+    worthwhile = len(seatings) * len(matchings) > _MIRROR_PAIRS
+    if worthwhile and len(mirrors := mirrors_of(matchings, couples)):
+        blocks = _cut(seatings, _CHUNK_SEATINGS)
+        seatings = np.concatenate([*run_chunks(lambda b: unmirrored(b, couples, mirrors), blocks)])
+    chunks = _cut(seatings, min(_CHUNK_PAIRS // len(matchings), _CHUNK_SEATINGS))
+    winners = run_chunks(judge, chunks) if len(chunks) > 1 else map(judge, chunks)
+    return judge(np.array([rival, *winners], np.int64))
 
 
-@kernel
-def _tallies(tables: Tables, fitting: Numbers, turns: int, outsiders: bool) -> Words:
-    """How many matchings give each answer: to each booth, fitting seating, or seating at all."""
-    seatings = len(tables.partners)
-    if turns % 2 and not outsiders:
-        tallies = np.zeros(len(fitting), np.int64)
-        for matching in fitting:
-            row = tables.answers[matching]
-            for index in range(len(fitting)):
-                tallies[index] += 1 << _TALLY_BITS * row[np.uint16(fitting[index])]
-        return tallies
-    start, stop = (0, seatings) if outsiders else (seatings, tables.answers.shape[1])
-    tallies = np.zeros(stop - start, np.int64)
-    for matching in fitting:
-        row = tables.answers[matching, start:stop]
-        for index in range(len(tallies)):
-            tallies[index] += 1 << _TALLY_BITS * row[index]
-    return tallies
+def _cut(seatings: Matchings, size: int) -> list[Matchings]:
+    return [seatings[start : start + size] for start in range(0, len(seatings), size)]
 
 
-@kernel
-def _ranks(tallies: Words, floors: Words, outcomes: int, today: int, outsiders: bool) -> Words:
-    """A word a move: a floor for its cost, then how unevenly it splits, then its index."""
-    ranks = np.empty_like(tallies)
-    for index, tally in enumerate(tallies):
-        cost, squares = today, 0
-        for answer in range(outcomes):
-            count = tally >> _TALLY_BITS * answer & _TALLY
-            cost, squares = cost + floors[np.uint64(count)], squares + count * count
-        if outsiders and tally >> _TALLY_BITS * outcomes:
-            cost = NO_CEILING
-        ranks[index] = cost << 32 | squares << _TALLY_BITS | index
-    return ranks
+def mirrors_of(matchings: Matchings, couples: int) -> NDArray[np.int64]:
+    """Each (left, left, right, right) whose names can be traded without changing the matchings."""
+    counts = count_couples(matchings, couples)
+    pairs = product(_lookalikes(counts), _lookalikes(counts.T))
+    mirrors = [
+        mirror
+        for mirror in (np.array(lefts + rights) for lefts, rights in pairs)
+        if mirror.any()
+        and np.array_equal(_traded(_traded(counts, *mirror[:2]).T, *mirror[2:]).T, counts)
+        and np.array_equal(np.sort(reflect(matchings, couples, mirror)), matchings)
+    ]
+    return np.array(mirrors, np.int64).reshape(-1, 4)
 
 
-@kernel
-def _hopeful(ranks: Words, limit: int) -> tuple[Words, int]:
-    """The ranks whose floor is under the limit, best first, and the lowest floor of the others."""
-    kept, beyond = 0, NO_CEILING
-    for rank in ranks:
-        if rank >> 32 >= limit:
-            beyond = min(beyond, rank >> 32)
-            continue
-        place, kept = kept, kept + 1
-        while place and ranks[place - 1] > rank:
-            ranks[place], place = ranks[place - 1], place - 1
-        ranks[place] = rank
-    return ranks[:kept], beyond
+def _lookalikes(counts: NDArray[np.int64]) -> list[tuple[int, int]]:
+    """The pairs of rows that hold the same counts in some order, and (0, 0) for no trade."""
+    rows = np.sort(counts).tolist()
+    return [(0, 0), *((a, b) for a, b in combinations(range(len(rows)), 2) if rows[a] == rows[b])]
 
 
-@kernel
-def _commonest(tally: int) -> int:
-    best = 0
-    for answer in range(1, 6):
-        if tally >> _TALLY_BITS * answer & _TALLY > tally >> _TALLY_BITS * best & _TALLY:
-            best = answer
-    return best
+def _traded(counts: NDArray[np.int64], one: int, other: int) -> NDArray[np.int64]:
+    traded = counts.copy()
+    traded[[one, other]] = counts[[other, one]]
+    return traded
 
 
-@kernel
-def _slot(memo: Words, key: Words, turns: int) -> Words:
-    for word in key:
-        turns = mix(turns + word)
-    row: Words = memo[turns & len(memo) - 1]
-    return row
+def forewarn(judge_of: Callable[[Matchings], Judge], couples: int, games: int) -> None:
+    """Log how long searching through this many games will take, if that is long."""
+    if couples > 6 and (seconds := _forecast(judge_of, couples, games) / cores()) > _PATIENCE:
+        logging.getLogger("oddsworth").warning(
+            f"Scoring all {factorial(couples):,} seatings for each ceremony will take roughly "
+            f"{_span(seconds)} on {plural(cores(), 'core')}. Ctrl-C stops it."
+        )
 
 
-@kernel
-def _recall(memo: Words, key: Words, turns: int) -> int:
-    """What is known of this very position, or 0."""
-    row = _slot(memo, key, turns)
-    for index, word in enumerate(key):
-        if row[index] != word:
-            return 0
-    return row[-1] if row[-2] == turns else 0
+def _forecast(judge_of: Callable[[Matchings], Judge], couples: int, games: int) -> float:
+    """Processor seconds, from this machine's pace and the typical shape of a strategy's tree."""
+    few, many = (_pace(judge_of, couples, total) for total in (16, 16_384))
+    seatings, seconds, positions = factorial(couples), 0.0, 2.0
+    for symmetry in (factorial(couples - 4), 1.5, *[1] * couples):  # From day 2 on.
+        positions *= _DAILY_SPLIT
+        if (total := seatings / positions) > 3:  # Fewer are told apart with no need to search.
+            seconds += min(games, positions) * seatings / symmetry * (few + many * total / 16_384)
+    return seconds
 
 
-@kernel
-def _remember(memo: Words, key: Words, turns: int, known: int) -> None:
-    row = _slot(memo, key, turns)
-    for index, word in enumerate(key):
-        row[index] = word
-    row[-2], row[-1] = turns, known
+def _pace(judge_of: Callable[[Matchings], Judge], couples: int, total: int) -> float:
+    """Seconds to score one seating against `total` matchings."""
+    judge, seatings = judge_of(draw_secrets(couples, total, 0)), draw_secrets(couples, 10_000, 1)
+    judge(seatings[:1])
+    started = thread_time()
+    judge(seatings)
+    return (thread_time() - started) / len(seatings)
+
+
+def _span(seconds: float) -> str:
+    units = {"year": 31_557_600, "day": 86_400, "hour": 3600, "minute": 60, "second": 1}
+    unit = next((unit for unit, length in units.items() if seconds >= 2 * length), "second")
+    return plural(round(seconds / units[unit]), unit)

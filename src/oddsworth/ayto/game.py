@@ -7,9 +7,9 @@ from math import log2
 from oddsworth.ayto.answers import checked_seating
 from oddsworth.ayto.drawing import draw_secrets
 from oddsworth.ayto.matchings import Couple, Seating, unpack
+from oddsworth.ayto.plugging import AnyStrategy
 from oddsworth.ayto.position import Grid
 from oddsworth.ayto.solver import Solver
-from oddsworth.ayto.strategy import Strategy
 from oddsworth.core.errors import InputError
 from oddsworth.core.work import settle_seed
 
@@ -55,6 +55,7 @@ class Game:
     solver_seed: int
     secret: Seating
     history: tuple[Day, ...] = field(repr=False)
+    search: str = "local"
 
     @property
     def won_on(self) -> int | None:
@@ -67,21 +68,23 @@ def play(
     *,
     couples: int = 10,
     days: int = 10,
-    strategy: str = "entropy",
+    strategy: AnyStrategy = "entropy",
+    search: str = "local",
     seed: int | None = None,
     solver_seed: int = 0,
     secret: Iterable[int] | None = None,
 ) -> Game:
     """Referee a `Solver` through one game, against the `secret` given or one drawn by `seed`."""
-    plan = Strategy.of(couples, days, strategy, solver_seed)
+    solver = Solver(couples, days, strategy, solver_seed, search=search)
+    plan = solver._strategy
     if secret is None:
         seed = settle_seed(seed)
         secret = unpack(int(draw_secrets(plan.couples, 1, seed)[0]), plan.couples)
     elif seed is not None:
         raise InputError("The seed only draws a secret. Give a seed or a secret, not both.")
     secret = checked_seating(secret, plan.couples, "secret")
-    history = tuple(_days(Solver(couples, days, strategy, solver_seed), secret, plan.days))
-    return Game(plan.couples, plan.days, plan.name, seed, plan.seed, secret, history)
+    history = tuple(_days(solver, secret, plan.days))
+    return Game(plan.couples, plan.days, plan.name, seed, plan.seed, secret, history, plan.search)
 
 
 def _days(solver: Solver, secret: Seating, days: int) -> Iterator[Day]:

@@ -19,23 +19,25 @@ Costs: TypeAlias = NDArray[np.int64]
 
 
 @cache
-def _entropy() -> Costs:
+def _entropy(most: int = MOST_JUDGES) -> Costs:
     """The least sum of c log c is the most expected information.
 
     Whole-number costs add up alike in any order, so ties are ties on every machine.
     """
-    counts = np.arange(MOST_JUDGES + 1)
+    counts = np.arange(most + 1)
     costs: Costs = counts * np.rint(np.log2(np.maximum(counts, 1)) * BIT).astype(np.int64)
     return costs
 
 
-def _minimax() -> Costs:
+def _minimax(most: int = MOST_JUDGES) -> Costs:
     """No sum of costs: the counts themselves are compared, largest first."""
     return np.empty(0, np.int64)
 
 
-RANKINGS: dict[str, Callable[[], Costs]] = {"entropy": _entropy, "minimax": _minimax}
-NAMES = (*RANKINGS, "safe", "quick", "optimal")
+RANKINGS: dict[str, Callable[..., Costs]] = {"entropy": _entropy, "minimax": _minimax}
+"""Each gives its costs, for outcomes of up to `most` matchings."""
+SEARCHES = ("sample", "local", "all")
+NAMES = (*RANKINGS, "random", "safe", "quick", "optimal")
 _ALIASES = {"best": "minimax"}
 
 

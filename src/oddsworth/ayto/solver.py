@@ -1,28 +1,37 @@
 """The solver that users play against."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from oddsworth.ayto.answers import checked_beams, checked_couple, checked_match, checked_seating
-from oddsworth.ayto.matchings import Couple, Question, Seating, unpack
-from oddsworth.ayto.position import Grid, Position
+from oddsworth.ayto.matchings import Couple, Question, Seating
+from oddsworth.ayto.plugging import AnyStrategy, Situation
+from oddsworth.ayto.position import Position
 from oddsworth.ayto.strategy import Strategy
 from oddsworth.core.errors import InputError
 from oddsworth.core.text import plural
 
 
-class Solver:
+class Solver(Situation):
     """Finds a hidden matching of 2 to 11 `couples` within `days`, from the answers alone.
 
-    `strategy` is "entropy", "minimax" or the alias "best". The same arguments and answers always
-    give the same moves. Asking for a move changes nothing, and any booth or seating may be
-    recorded in its place, in any order. People are counted from 0 on each side.
+    `strategy` is a built-in name, a ranking function, a whole strategy or `file.py:name`; `search`
+    is how a ranking looks for seatings. The same arguments and answers always give the same moves.
+    Asking for a move changes nothing, and any booth or seating may be recorded in its place, in any
+    order. People are counted from 0 on each side.
     """
 
     def __init__(
-        self, couples: int = 10, days: int = 10, strategy: str = "entropy", seed: int = 0
+        self,
+        couples: int = 10,
+        days: int = 10,
+        strategy: AnyStrategy = "entropy",
+        seed: int = 0,
+        *,
+        search: str = "local",
     ) -> None:
-        self._strategy = Strategy.of(couples, days, strategy, seed)
-        self._now = Position(self._strategy.couples)
+        plan = self._strategy = Strategy.of(couples, days, strategy, seed, search)
+        super().__init__(Position(plan.couples), plan.days)
+        plan.forewarn(games=1)
 
     def __repr__(self) -> str:
         plan, left = self._strategy, plural(self.remaining, "matching")
@@ -30,24 +39,6 @@ class Solver:
             f"<Solver of {plan.couples} couples by {plan.name}: "
             f"day {self.day} of {plan.days}, {left} left>"
         )
-
-    @property
-    def day(self) -> int:
-        """Today, counted from 1. Each ceremony ends a day, and play may go on past the last."""
-        return self._now.day
-
-    @property
-    def remaining(self) -> int:
-        """How many matchings fit every answer so far."""
-        return self._now.remaining
-
-    def matchings(self) -> Iterator[Seating]:
-        """The matchings that fit every answer so far."""
-        return (unpack(int(packed), self._now.couples) for packed in self._now.matchings())
-
-    def probabilities(self) -> Grid:
-        """At [left][right], the exact probability that those two are a match."""
-        return self._now.probabilities()
 
     def next_booth(self) -> Couple:
         """The best couple to send to the booth, as (left, right)."""

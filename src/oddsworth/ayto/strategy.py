@@ -1,18 +1,27 @@
 """A strategy: the move to make in each position."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from importlib import import_module
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from oddsworth.ayto.matchings import MOST_COUPLES, Couple, Seating, unpack
+from oddsworth.ayto.plugging import AnyStrategy
 from oddsworth.ayto.position import Position
-from oddsworth.ayto.rankings import RANKINGS, settle_strategy
-from oddsworth.core.errors import whole
+from oddsworth.ayto.rankings import RANKINGS, SEARCHES, settle_strategy
+from oddsworth.core.errors import InputError, suggest, whole
 from oddsworth.core.work import stream
 
-_CLASSES = {"safe": "planner.Planner", "quick": "planner.Planner", "optimal": "optimal.Optimal"}
+_CLASSES = {
+    "entropy": "greedy.Greedy",
+    "minimax": "greedy.Greedy",
+    "random": "greedy.Blind",
+    "safe": "planner.Planner",
+    "quick": "planner.Planner",
+    "optimal": "optimal.Optimal",
+}
 
 
 @dataclass(frozen=True)
@@ -25,15 +34,45 @@ class Strategy:
     seed: int
     luck: int
     """The seed, which may be of any size, as one machine word."""
+    search: str = field(default="local", kw_only=True)
+    searches: ClassVar[bool] = False
+    """Whether the strategy ranks seatings, and so has a choice of `search`."""
 
     @staticmethod
-    def of(couples: int, days: int, name: str, seed: int) -> "Strategy":
+    def of(
+        couples: int, days: int, name: AnyStrategy, seed: int, search: str = "local"
+    ) -> "Strategy":
         """The strategy with a user's arguments, which are checked here."""
         couples, days = whole("couples", couples, 2, MOST_COUPLES), whole("days", days, 1)
         seed = whole("The solver's seed", seed, 0)
         luck = int(stream(seed).generate_state(1, np.uint64)[0]) >> 1
+        if _is_custom(name):
+            from oddsworth.ayto.custom import custom_strategy
+
+            return custom_strategy(couples, days, name, seed, luck).searching(search)
         name = settle_strategy(name)
-        return _class_of(name)(couples, days, name, seed, luck)
+        return _class_of(name)(couples, days, name, seed, luck).searching(search)
+
+    def searching(self, search: str) -> "Strategy":
+        """The same strategy with a user's choice of search."""
+        if search not in SEARCHES:
+            raise InputError(f"There is no search {search!r}. {suggest(str(search), SEARCHES)}")
+        if search == self.search:
+            return self
+        if not self.searches:
+            raise InputError(
+                f"Strategy {self.name} has no choice of search. With search {search!r}, "
+                "choose the strategy entropy or minimax, or a ranking function."
+            )
+        return replace(self, search=search)
+
+    @property
+    def piece(self) -> int:
+        """How many matchings make a position that is played out in well under a second."""
+        return 2000
+
+    def forewarn(self, games: int) -> None:
+        """Log how long this many games will take, where the strategy knows that to be long."""
 
     def booth(self, now: Position) -> Couple:
         """The best of all booths."""
@@ -59,10 +98,14 @@ class Strategy:
         return None
 
 
+def _is_custom(name: object) -> bool:
+    if isinstance(name, str):
+        return ".py" in name.lower()
+    return callable(name) or hasattr(name, "booth") or hasattr(name, "ceremony")
+
+
 def _class_of(name: str) -> type[Strategy]:
     """Imported on demand, since strategies load Numba."""
-    if name not in _CLASSES:
-        return Strategy
     module, title = _CLASSES[name].split(".")
     found: type[Strategy] = getattr(import_module(f"oddsworth.ayto.{module}"), title)
     return found

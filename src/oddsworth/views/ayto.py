@@ -13,6 +13,7 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
+from oddsworth.ayto.certificate import Certificate
 from oddsworth.ayto.game import Booth, Ceremony, Day, Game
 from oddsworth.ayto.matchings import Seating
 from oddsworth.ayto.position import Grid
@@ -35,7 +36,7 @@ def game_report(game: Game) -> Group:
         note("Each grid gives every couple's chance, in percent, at the end of the day."),
     )
     days = (_day(day, won=day.number == game.won_on) for day in game.history)
-    closing = Group(text(f"The secret was {_seating(game.secret)}."), _settings(game))
+    closing = Group(text(f"The secret was {spelt(game.secret)}."), settings(game))
     return report(opening, *days, closing)
 
 
@@ -50,7 +51,9 @@ def tally_report(tally: Tally) -> Group:
     ]
     if days is not None:
         lines.append(text(f"A win takes {decimal(days)} days on average ({evidence(days)})."))
-    return report(Group(*lines), _histogram(tally), _settings(tally))
+    return report(
+        Group(*lines), histogram(tally.wins, "games", tally.games - tally.won), settings(tally)
+    )
 
 
 def game_json(game: Game) -> Json:
@@ -84,7 +87,7 @@ def _day(day: Day, *, won: bool) -> Group:
         headline(f"Day {day.number}"),
         text(f"Booth     {_couple(*booth.couple)}: {answer}"),
         _gain(booth),
-        text(f"Ceremony  {_seating(ceremony.seating)}: {beams}"),
+        text(f"Ceremony  {spelt(ceremony.seating)}: {beams}"),
         _gain(ceremony),
     )
     return report(lines, _grid(day.probabilities))
@@ -99,7 +102,8 @@ def _couple(left: int, right: int) -> str:
     return f"{ascii_uppercase[left]}{right + 1}"
 
 
-def _seating(seating: Seating) -> str:
+def spelt(seating: Seating) -> str:
+    """A seating as `A2 B3 C1`, which `--secret` reads back."""
     return " ".join(_couple(left, right) for left, right in enumerate(seating))
 
 
@@ -122,34 +126,55 @@ def _cell(chance: Fraction) -> Text:
     return text(f"{figure:>5}", style)
 
 
-def _histogram(tally: Tally) -> Table:
-    span = range(min(tally.wins, default=1), max(tally.wins, default=0) + 1)
-    rows = {str(day): tally.wins.get(day, 0) for day in span} | {"lost": tally.games - tally.won}
-    histogram = table(">day", ">games", "")
+def histogram(wins: Mapping[int, int], noun: str, lost: int) -> Table:
+    """How many are won on each day, and lost."""
+    span = range(min(wins, default=1), max(wins, default=0) + 1)
+    rows = {str(day): wins.get(day, 0) for day in span} | {"lost": lost}
+    bars = table(">day", f">{noun}", "")
     for day, games in rows.items():
-        histogram.add_row(text(day), text(f"{games:,}"), bar(games / max(rows.values()), 40))
-    return histogram
+        bars.add_row(text(day), text(f"{games:,}"), bar(games / max(rows.values()), 40))
+    return bars
 
 
-def _settings(result: Game | Tally) -> Text:
-    drawn = "" if result.seed is None else f", seed {result.seed}"
+def player(result: Game | Tally | Certificate) -> str:
+    """The strategy, with its search unless that is the usual one."""
+    return result.strategy + ("" if result.search == "local" else f", search {result.search}")
+
+
+def settings(result: Game | Tally | Certificate) -> Text:
+    """All that is needed to repeat a run."""
+    seed = None if isinstance(result, Certificate) else result.seed
+    drawn = "" if seed is None else f", seed {seed}"
     return note(
-        f"{result.couples} couples, {plural(result.days, 'day')}, strategy {result.strategy}"
+        f"{result.couples} couples, {plural(result.days, 'day')}, strategy {player(result)}"
         f"{drawn}, solver seed {result.solver_seed}."
     )
+
+
+def settings_json(result: Game | Tally | Certificate) -> Json:
+    """The same settings, but for the seed that draws secrets."""
+    return {
+        "couples": result.couples,
+        "last_day": result.days,
+        "strategy": result.strategy,
+        "search": result.search,
+        "solver_seed": result.solver_seed,
+    }
+
+
+def days_json(days: Mapping[int, int]) -> Json:
+    """Counts by day."""
+    return {str(day): count for day, count in days.items()}
 
 
 def _summary(result: Game | Tally, games: int, wins: Mapping[int, int]) -> Json:
     won = sum(wins.values())
     return {
-        "couples": result.couples,
-        "last_day": result.days,
-        "strategy": result.strategy,
+        **settings_json(result),
         "seed": result.seed,
-        "solver_seed": result.solver_seed,
         "games": games,
         "won": won,
-        "days": {str(day): count for day, count in wins.items()},
+        "days": days_json(wins),
         "mean_days_won": sum(day * count for day, count in wins.items()) / won if won else None,
         "win_rate": number_json(estimate_share(won, games)),
     }
