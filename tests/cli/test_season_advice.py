@@ -45,3 +45,9 @@ def test_each_stage_in_words(advise, events, days, words):
 def test_a_contradiction_is_refused_but_not_before_it_arises(advise):
     assert "line 5" in advise(MATCH + CEREMONY % 0).refusal
     assert advise(MATCH + CEREMONY % 0, "--after", 1, "--json").json["remaining"] == 2
+
+
+def test_the_strategy_is_named_and_can_be_chosen(advise):
+    assert "That is the strategy optimal" in advise(MATCH).out
+    assert advise(MATCH, "--strategy", "entropy", "--json").json["strategy"] == "entropy"
+    assert "Did you mean 'optimal'?" in advise(MATCH, "--strategy", "optimum").refusal

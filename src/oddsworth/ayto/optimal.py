@@ -1,7 +1,7 @@
 """Perfect play for a few couples: the fewest losses, and then the fewest days."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from oddsworth.ayto.strategy import Strategy
 from oddsworth.core.errors import LimitError
 
 if TYPE_CHECKING:
-    from oddsworth.ayto.exhaustive import Tables
+    from oddsworth.ayto.optimal_kernels import Tables
 
 MOST_SOLVED = 6
 """The most couples for which every move is quick."""
@@ -48,20 +48,26 @@ class Optimal(Strategy):
         return unpack(int(_everyone(self.couples)[self._move(now, 1)]), self.couples)
 
     def _move(self, now: Position, turns_today: int) -> int:
-        from oddsworth.ayto.exhaustive import NO_CEILING, search
-
         fitting = np.searchsorted(_everyone(self.couples), now.matchings()).astype(np.int16)
         turns = 2 * min(max(self.days - now.day, -1), _AMPLE_DAYS - 1) + turns_today
-        with _MEMO_LOCK:
-            return search(_tables(self.couples), fitting, turns, NO_CEILING, True)[1]
+        return _best_move(self.couples, fitting.tobytes(), turns)
 
 
 _everyone = cache(admissible)
 
 
+@lru_cache(maxsize=4096)  # Every game starts in the same few positions, which are the dearest.
+def _best_move(couples: int, fitting: bytes, turns: int) -> int:
+    from oddsworth.ayto.optimal_kernels import NO_CEILING, search
+
+    numbers = np.frombuffer(fitting, np.int16).copy()
+    with _MEMO_LOCK:
+        return search(_tables(couples), numbers, turns, NO_CEILING, True)[1]
+
+
 @cache
 def _tables(couples: int) -> "Tables":
-    from oddsworth.ayto.exhaustive import Tables
+    from oddsworth.ayto.optimal_kernels import Tables
 
     partners = np.array([unpack(int(packed), couples) for packed in _everyone(couples)], np.uint8)
     places = np.zeros(couples**couples, np.int16)
@@ -80,7 +86,7 @@ def _floors(couples: int, turns: int) -> NDArray[np.int64]:
     A booth doubles the branches of play. A ceremony wins one game in each branch, and splits the
     rest N - 1 ways at most, since N - 1 beams cannot be lit.
     """
-    from oddsworth.ayto.exhaustive import LOSS
+    from oddsworth.ayto.optimal_kernels import LOSS
 
     unsolved = np.arange(len(_everyone(couples)) + 2)
     floors, branches = np.zeros_like(unsolved), 1

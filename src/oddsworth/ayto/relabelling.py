@@ -15,19 +15,21 @@ def relabelled(
     """These matchings as a bit set, once people are renamed in order of how they figure in them.
 
     Matching m is `partners[m]`, and `places` finds m from its partners read as digits in base N.
-    Any renaming is sound, as equal bit sets then prove two positions alike. A poor one only hides
-    a likeness.
+    The sides may trade places too. Any renaming is sound, as equal bit sets then prove two
+    positions alike. A poor one only hides a likeness.
     """
     couples = partners.shape[1]
     counts = np.zeros((couples, couples), np.int64)
     for matching in fitting:
         for left in range(couples):
             counts[left, partners[matching, left]] += 1
-    names, bits = _names(counts), np.zeros((len(partners) + 63) >> 6, np.int64)
+    mirrored = _outline(counts.T.copy()) < _outline(counts)
+    names = np.roll(_names(counts.T.copy()), couples) if mirrored else _names(counts)
+    bits = np.zeros((len(partners) + 63) >> 6, np.int64)
     for left in range(couples):
-        weight = couples ** names[left]
         for right in range(couples):
-            counts[left, right] = weight * names[couples + right]
+            place, digit = names[left], names[couples + right]
+            counts[left, right] = couples**digit * place if mirrored else couples**place * digit
     for matching in fitting:
         digits = 0
         for left in range(couples):
@@ -41,6 +43,18 @@ def mix(word: int) -> int:
     """Scramble a word's bits."""
     word = (word ^ word >> 29) * _MIXER
     return word ^ word >> 32
+
+
+@kernel
+def _outline(counts: NDArray[np.int64]) -> int:
+    """A hash of the rows that no renaming changes."""
+    outline = 0
+    for left in range(len(counts)):
+        row = 0
+        for right in range(len(counts)):
+            row += mix(counts[left, right])
+        outline += mix(row)
+    return outline
 
 
 @kernel

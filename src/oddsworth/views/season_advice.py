@@ -39,6 +39,7 @@ def advice_json(advice: Advice) -> Json:
         "stage": advice.stage,
         "day": advice.day,
         "last_day": advice.days,
+        "strategy": advice.strategy,
         "seed": advice.seed,
         "win_chance": number_json(advice.win_chance),
         "booths": [_move_json(move) for move in advice.booths],
@@ -60,11 +61,14 @@ def _chance(advice: Advice) -> list[Text]:
     if isinstance(chance, Fraction):
         share = percent(chance)
         basis = "exact" if chance.denominator == 1 else f"exactly {evidence(chance)}"
-        method = "That is this move, then quick play for most bits, against every solution."
+        against = "every solution"
     else:
-        share = f"about {float(chance):.0%}"
+        share = "over 99%" if chance.low > 0.99 else f"about {float(chance):.0%}"
         basis = f"estimated, {evidence(chance, share=True)}"
-        method = "That is this move, then quick play for most bits, against random solutions."
+        against = "random solutions"
+    method = f"That is this move, then quick play for most bits, against {against}."
+    if advice.strategy:
+        method = f"That is the strategy {advice.strategy}, played against {against}."
     return [text(f"With good play the house wins {share} of the time ({basis})."), note(method)]
 
 
@@ -75,7 +79,7 @@ def _booths(advice: Advice) -> Group:
     for move in advice.booths:
         rows.add_row(text(_pairs(move)), *_figures(move))
     again = "" if advice.stage == "booth" else ", should there be another today"
-    return Group(headline(f"Best booths{again}"), rows)
+    return Group(headline(f"Best booths{again}"), *_order(advice), rows)
 
 
 def _ceremonies(advice: Advice) -> Group:
@@ -86,13 +90,21 @@ def _ceremonies(advice: Advice) -> Group:
     figures = zip(*map(_figures, advice.ceremonies), strict=True)
     for label, cells in zip(("bits", "worst case", "win"), figures, strict=True):
         rows.add_row(text(label), *cells)
-    aim = "the likeliest win" if advice.day == advice.days else "most bits"
+    aim = f"the strategy {advice.strategy}" if advice.strategy else "most bits"
+    aim = "the likeliest win" if advice.day == advice.days else aim
     aim = "a sure win" if advice.ceremonies[0].chance == 1 else aim
     standing = "proved the best of all" if advice.proved else "the best found, not proved"
-    lines = [headline(f"Best ceremony, for {aim}: {standing}")]
+    lines = [headline(f"Best ceremony, for {aim}: {standing}"), *_order(advice)]
     if advice.stage == "booth" and advice.booths:
         lines.append(note("This is before the booth. Add its result and ask again."))
     return Group(*lines, rows)
+
+
+def _order(advice: Advice) -> list[Text]:
+    """A strategy looks further than bits, so a runner-up may have more of them."""
+    if advice.strategy is None or advice.day == advice.days or advice.remaining == 1:
+        return []
+    return [note("The strategy's choice comes first, then the others with most bits.")]
 
 
 def _pairs(move: Move) -> str:

@@ -200,12 +200,13 @@ def test_what_comes_next(events, expected):
 
 
 def test_a_large_season_gets_exact_figures_and_a_repeatable_estimate():
-    season, stages = square(9, [{"day": 1, "booth": ["L0", "R0"], "match": False}]), set()
-    advice = advise(season, days=2, progress=lambda stage, *_: stages.add(stage))
+    events, stages = [Booth((0, 9), False)], set()
+    now = solutions_of(square(9)._cast, events)
+    advice = advise_on(now, events, 2, 0, lambda stage, *_: stages.add(stage))
     assert sum(advice.ceremony.outcomes) == advice.remaining == 322_560
     assert (advice.stage, advice.proved) == ("ceremony", False)
     assert isinstance(advice.win_chance, Estimate)
-    assert advice == advise(season, days=2)
+    assert advice == advise_on(now, events, 2, 0)
     assert "Playing the season out" in stages
 
 
@@ -214,7 +215,7 @@ def test_a_season_too_large_to_play_out_still_gets_moves(monkeypatch):
         raise LimitError
 
     monkeypatch.setattr(prospects.House, "chance", refuse)
-    advice = advise(square(3))
+    advice = advise(Season(people=list("ABCD")))
     assert (advice.win_chance, advice.booth.chance) == (None, Fraction(1, 3))
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from oddsworth.ayto.season.moves import Seating
     from oddsworth.ayto.season.record import Season
     from oddsworth.ayto.season.solutions import Solutions
+    from oddsworth.ayto.strategy import Strategy
 
 Stage: TypeAlias = Literal["booth", "ceremony", "won", "lost"]
 
@@ -56,7 +57,8 @@ class Advice:
 
     `stage` is what comes next on `day`, or how the season ended on it. `booths` and `ceremonies`
     come best first, and `proved` says that no full seating beats the first ceremony. `win_chance`
-    is a Fraction if it is exact, and None if the season is too large to play out.
+    is a Fraction if it is exact, and None if the season is too large to play out. The first
+    moves and the chance are those of `strategy`, or of play for most bits if that is None.
     """
 
     after: int
@@ -69,6 +71,7 @@ class Advice:
     ceremonies: tuple[Move, ...] = ()
     proved: bool = False
     win_chance: Fraction | Estimate | None = None
+    strategy: str | None = None
 
     @property
     def booth(self) -> Move | None:
@@ -86,12 +89,17 @@ def advise(
     after: int | None = None,
     *,
     days: int = 10,
+    strategy: str | None = None,
     seed: int = 0,
     progress: Progress = quiet,
 ) -> Advice:
-    """Advise the house after the first `after` events (default: all) of a season of `days` days."""
+    """Advise the house after the first `after` events (default: all) of a season of `days` days.
+
+    A plain N x N season is played by `strategy`: by default "optimal" if in reach, else "best".
+    """
     from oddsworth.ayto.season.record import Season
     from oddsworth.ayto.season.solutions import solutions_of
+    from oddsworth.ayto.season.strategic import strategy_for
     from oddsworth.ayto.season.wording import contradiction
 
     if not isinstance(season, Season):
@@ -99,26 +107,38 @@ def advise(
     events = season._events
     events = events if after is None else events[: whole("after", after, 0, len(events))]
     days, seed = whole("days", days, 1), whole("seed", seed, 0)
+    player = strategy_for(season._cast, days, strategy, seed)
     progress("Counting the solutions", 0, None)
     now = solutions_of(season._cast, events)
     if not now.count:
         raise contradiction(season)
-    return advise_on(now, events, days, seed, progress)
+    return advise_on(now, events, days, seed, progress, player)
 
 
 def advise_on(
-    now: Solutions, events: Sequence[Event], days: int, seed: int, progress: Progress = quiet
+    now: Solutions,
+    events: Sequence[Event],
+    days: int,
+    seed: int,
+    progress: Progress = quiet,
+    strategy: Strategy | None = None,
 ) -> Advice:
     """The advice when these events have left these solutions."""
     from oddsworth.ayto.season.moves import MostBits
     from oddsworth.ayto.season.prospects import House
 
     stage, day = what_is_next(now.cast, events, days)
-    advice = Advice(len(events), now.count, stage, day, days, seed)
+    name = strategy.name if strategy else None
+    advice = Advice(len(events), now.count, stage, day, days, seed, strategy=name)
     if stage in ("won", "lost"):
         return replace(advice, win_chance=Fraction(stage == "won"))
     luck, booths = np.random.default_rng(stream(seed)), _best_booths(now)
     ceremonies, proved = _best_ceremonies(now, day == days, luck, progress)
+    advice = replace(
+        advice, booths=tuple(booths.values()), ceremonies=tuple(ceremonies.values()), proved=proved
+    )
+    if strategy:
+        return _led_by(strategy, advice, now, events, luck, progress)
     turns = 2 * (days - day) + (2 if stage == "booth" and booths else 1)
     first = next(iter(ceremonies if turns % 2 else booths))
     house = House(MostBits(now.cast), now.cast.couples, luck, progress)
@@ -126,13 +146,36 @@ def advise_on(
         chance = ceremonies[first].chance if turns == 1 else house.chance(now, turns, first)
     except LimitError:  # The moves are still worth having.
         chance = None
-    return replace(
-        advice,
-        booths=tuple(booths.values()),
-        ceremonies=tuple(ceremonies.values()),
-        proved=proved,
-        win_chance=chance,
-    )
+    return replace(advice, win_chance=chance)
+
+
+def _led_by(
+    strategy: Strategy,
+    advice: Advice,
+    now: Solutions,
+    events: Sequence[Event],
+    luck: np.random.Generator,
+    progress: Progress,
+) -> Advice:
+    """The strategy's moves and chance, with the moves of most bits as runners-up."""
+    from oddsworth.ayto.season.strategic import booth_of, ceremony_of, chance_of, position_after
+
+    def lead(pairs: Seating, rivals: tuple[Move, ...]) -> tuple[Move, ...]:
+        move = _named(now.cast, pairs, now.beams(pairs))
+        return (move, *(rival for rival in rivals if rival != move))[: len(rivals)]
+
+    progress(f"Asking the strategy {strategy.name}", 0, None)
+    position = position_after(strategy.couples, events, advice.day)
+    booths = advice.booths and lead(booth_of(strategy, position), advice.booths)
+    ceremonies = lead(ceremony_of(strategy, position), advice.ceremonies)
+    last, morning = advice.day == advice.days, advice.stage == "booth"
+    chance: Fraction | Estimate
+    if last:  # Each answer of a booth leaves one seating to win with.
+        chance = Fraction(2 if morning and booths else 1, now.count)
+    else:
+        chance = chance_of(strategy, position, morning, luck, progress)
+    proved = strategy.name == "optimal" or last or now.count == 1
+    return replace(advice, booths=booths, ceremonies=ceremonies, proved=proved, win_chance=chance)
 
 
 def what_is_next(cast: Cast, events: Sequence[Event], days: int) -> tuple[Stage, int]:
