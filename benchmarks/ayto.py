@@ -1,11 +1,12 @@
-"""Are You the One?: ceremony scoring, whole games and win rates."""
+"""Are You the One?: ceremony scoring, whole games, win rates and certificates."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from benchmarks.measure import Row, process, timed
-from oddsworth.ayto import play_many
+from oddsworth.ayto import Solver, play_many
 from oddsworth.ayto.drawing import draw_secrets
 from oddsworth.ayto.kernels import sample, score, slice_matchings
 from oddsworth.ayto.matchings import admissible, unpack
@@ -13,6 +14,10 @@ from oddsworth.ayto.rankings import MOST_JUDGES, RANKINGS
 from oddsworth.views.numbers import decimal, evidence, percent
 
 PLAY = ("-m", "oddsworth", "ayto", "play", "--seed", "1")
+CERTIFIED = {
+    **dict.fromkeys(("random", *RANKINGS), "60 s, 1,000 MB"),
+    **dict.fromkeys(("safe", "quick"), "600 s, 1,000 MB"),
+}
 
 
 def rows() -> Iterator[Row]:
@@ -24,6 +29,9 @@ def rows() -> Iterator[Row]:
     yield whole_process("one game of 11 couples", "", "--couples", "11")
     for strategy in RANKINGS:
         yield win_rate(strategy)
+    for strategy, target in CERTIFIED.items():
+        yield slowest_move(strategy)
+        yield certificate(strategy, target)
 
 
 def scoring(seatings: int = 2000, checked: int = 20) -> Row:
@@ -59,6 +67,36 @@ def whole_process(case: str, target: str, *flags: str) -> Row:
     """The command from start to exit, with its kernels cached."""
     seconds, megabytes = process(*PLAY, *flags, repeats=2)
     return Row(f"ayto: {case}", f"{seconds:.2f} s, {megabytes:,.0f} MB", target=target)
+
+
+def certificate(strategy: str, target: str) -> Row:
+    """The command from start to exit, on all secrets of 10 couples."""
+    command = "-m", "oddsworth", "ayto", "certify", "--strategy", strategy
+    process(*command, "--couples", "6", repeats=1)  # Compiles the kernels.
+    seconds, megabytes = process(*command, repeats=1)
+    return Row(f"ayto: certify {strategy}", f"{seconds:.1f} s, {megabytes:,.0f} MB", target=target)
+
+
+def slowest_move(strategy: str, games: int = 50) -> Row:
+    """The longest wait for a move, over some games of 10 couples."""
+    secrets = [unpack(secret, 10) for secret in draw_secrets(10, games, seed=1).tolist()]
+    waits = partial(move_times, strategy)
+    max(waits(secrets[0]))  # Loads the kernels.
+    slowest = max(max(waits(secret)) for secret in secrets)
+    return Row(f"ayto: slowest move in {games} games, {strategy}", f"{slowest:.3f} s", target="2 s")
+
+
+def move_times(strategy: str, secret: tuple[int, ...]) -> Iterator[float]:
+    """The seconds that the solver takes to choose each move of one game."""
+    solver, beams = Solver(strategy=strategy), 0
+    while beams < len(secret):
+        seconds, (left, right) = timed(solver.next_booth, repeats=1)
+        yield seconds
+        solver.record_booth((left, right), secret[left] == right)
+        seconds, seating = timed(solver.next_ceremony, repeats=1)
+        yield seconds
+        beams = int(np.equal(seating, secret).sum())
+        solver.record_ceremony(seating, beams)
 
 
 def win_rate(strategy: str, games: int = 10_000) -> Row:

@@ -13,6 +13,7 @@ from oddsworth.ayto import walk
 from oddsworth.ayto.matchings import Seating, unpack
 from oddsworth.ayto.plugging import AnyStrategy
 from oddsworth.ayto.position import Position
+from oddsworth.ayto.rankings import NAMES
 from oddsworth.ayto.strategy import Strategy
 from oddsworth.core.errors import InputError, whole
 from oddsworth.core.work import Progress, quiet, run_chunks
@@ -121,8 +122,9 @@ def compare(
 
 def _warmed(plan: Strategy) -> Strategy:
     """Load the strategy's kernels on a tiny game, so that its time does not count compiling."""
-    if plan.name in _COMPARED:
-        _certify(replace(plan, couples=min(plan.couples, 5)), 0, 1, quiet)
+    if plan.name in NAMES:
+        tiny = 3 if plan.name == "optimal" else 5  # `optimal` remembers what it has solved.
+        _certify(replace(plan, couples=tiny), 0, 1, quiet)
     return plan
 
 

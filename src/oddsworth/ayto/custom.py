@@ -1,7 +1,7 @@
 """Users' own ranking functions and whole strategies."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -97,7 +97,7 @@ class _Ranked(_Custom, Greedy):
             first.setdefault(tuple(filter(None, row)), seating)
         return list(first.values())[self._least(list(first))]
 
-    def _least(self, splits: list[tuple[int, ...]]) -> int:
+    def _least(self, splits: Sequence[tuple[int, ...]]) -> int:
         """The place of the first split that ranks best."""
         with _users_code():
             ranks = [self.code(counts) for counts in splits]

@@ -26,6 +26,7 @@ _CHUNK_SEATINGS = 1 << 16
 _MIRROR_PAIRS = 10**8  # With less work than this, looking for symmetry costs more than it saves.
 _PATIENCE = 5  # Seconds of work that need no warning.
 _DAILY_SPLIT = 7  # A day leaves about one matching in this many.
+_CROWDING = 4  # A game's position is this much larger than the average one: more games go there.
 
 every_seating = lru_cache(maxsize=1)(admissible)
 
@@ -92,7 +93,9 @@ def _forecast(judge_of: Callable[[Matchings], Judge], couples: int, games: int) 
     for symmetry in (factorial(couples - 4), 1.5, *[1] * couples):  # From day 2 on.
         positions *= _DAILY_SPLIT
         if (total := seatings / positions) > 3:  # Fewer are told apart with no need to search.
-            seconds += min(games, positions) * seatings / symmetry * (few + many * total / 16_384)
+            judged = min(games * total * _CROWDING, seatings)
+            a_seating = few * min(games, positions) + many * judged / 16_384
+            seconds += a_seating * seatings / symmetry
     return seconds
 
 

@@ -26,7 +26,7 @@ def any_booth(counts: NDArray[np.int64], total: int, luck: int) -> tuple[int, in
     for place, count in enumerate(counts.ravel()):
         if 0 < count < total:
             doubtful.append(place)
-            luck = _stir(luck ^ count ^ place << 32)
+            luck = _stir(luck ^ int(count) ^ place << 32)
     place = doubtful[luck % len(doubtful)] if doubtful else int(counts.argmax())
     return place // couples, place % couples
 

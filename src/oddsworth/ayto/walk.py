@@ -82,10 +82,8 @@ def lost_in(plan: Strategy, part: Part) -> list[int]:
 
 
 def _is_small(plan: Strategy, branch: Branch) -> bool:
-    if branch.now.remaining <= plan.piece:
-        return True
     if branch.secrets is None or plan.search == "all":
-        return False
+        return branch.now.remaining <= plan.piece
     return branch.games <= _CHUNK_SECRETS and branch.now.remaining <= _CHUNK_MATCHINGS
 
 
