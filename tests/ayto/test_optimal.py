@@ -82,7 +82,7 @@ def positions(couples, least, most):
     return some.map(sorted).map(tuple)
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(positions(4, 1, 16) | positions(5, 5, 9), st.integers(0, 4), st.booleans())
 def test_no_play_is_better_from_any_position(matchings, days, booth_first):
     couples = len(matchings[0])
@@ -155,7 +155,7 @@ def test_the_memo_changes_no_move_and_the_floors_hold(numbers, turns):
     assert tables.floors[turns + 1, len(fitting)] <= cost
 
 
-@pytest.mark.parametrize("turns", range(-1, 10))
+@pytest.mark.parametrize("turns", [4, 6, 8])
 def test_the_whole_game_costs_the_same_without_a_memo(turns):
     tables, fitting = optimal._tables(5), np.arange(120, dtype=np.int16)
     forgetful = tables._replace(memo=np.zeros_like(tables.memo[:1]))

@@ -22,7 +22,7 @@ LOSS = 1 << 16  # More than all the days of all the games.
 NO_CEILING = 1 << 30
 _TALLY_BITS = 10  # Six counts of up to 720 matchings share a word.
 _TALLY = (1 << _TALLY_BITS) - 1
-_FEWEST_REMEMBERED = 15  # Smaller positions are solved faster than they are looked up.
+_FEWEST_REMEMBERED = 9  # Smaller positions are solved faster than they are looked up.
 
 
 class Tables(NamedTuple):
@@ -86,7 +86,7 @@ def search(
             move = seatings + index if turns % 2 == 0 else index if outsiders else fitting[index]
             tally = tallies[index] & (1 << _TALLY_BITS * outcomes) - 1
             while tally and cost < limit:
-                answer = _commonest(tally)
+                answer = _rarest(tally)
                 tally &= ~(_TALLY << _TALLY_BITS * answer)
                 found = 0
                 for matching in fitting:
@@ -152,11 +152,13 @@ def _hopeful(ranks: Words, limit: int) -> tuple[Words, int]:
 
 
 @kernel
-def _commonest(tally: int) -> int:
-    best = 0
-    for answer in range(1, 6):
-        if tally >> _TALLY_BITS * answer & _TALLY > tally >> _TALLY_BITS * best & _TALLY:
-            best = answer
+def _rarest(tally: int) -> int:
+    """The answer that leaves fewest. Its cost is cheap to find, and lowers the others' ceilings."""
+    best, fewest = 0, _TALLY
+    for answer in range(5):
+        count = tally >> _TALLY_BITS * answer & _TALLY
+        if 0 < count < fewest:
+            best, fewest = answer, count
     return best
 
 
