@@ -7,6 +7,7 @@
 
 from oddsworth.bingo.board import Board
 from oddsworth.bingo.game import Card, Replay, odds_by_roll, replay
+from oddsworth.bingo.rules import Rules
 from oddsworth.bingo.sources import read_boards
 from oddsworth.bingo.tournament import Standing, Tournament, play
 
@@ -14,6 +15,7 @@ __all__ = [
     "Board",
     "Card",
     "Replay",
+    "Rules",
     "Standing",
     "Tournament",
     "odds_by_roll",

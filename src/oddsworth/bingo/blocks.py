@@ -7,7 +7,6 @@ from itertools import filterfalse, groupby
 
 from oddsworth.bingo.cells import is_moment, is_remark, is_text, numbers_in, passed_over
 from oddsworth.bingo.field import Entry
-from oddsworth.bingo.rules import SIDE
 from oddsworth.core.tables import Row, Table
 
 _LABEL = re.compile(r"^(name|player):", re.IGNORECASE)
@@ -21,26 +20,26 @@ class _Band:
     rows: list[Row] = field(default_factory=list)
 
 
-def has_blocks(table: Table) -> bool:
+def has_blocks(table: Table, size: int) -> bool:
     """Are most of the rows of numbers short runs with no name beside them?"""
-    rows = [row for row in table.rows if _holds_numbers(row) and not is_remark(row)]
-    bare = sum(not any(map(is_text, row.cells)) and _longest_run(row) <= SIDE + 1 for row in rows)
+    rows = [row for row in table.rows if _holds_numbers(row, size) and not is_remark(row)]
+    bare = sum(not any(map(is_text, row.cells)) and _longest_run(row) <= size + 1 for row in rows)
     return bare > 0 and 2 * bare >= len(rows)
 
 
-def block_entries(table: Table) -> Iterator[Entry]:
+def block_entries(table: Table, size: int) -> Iterator[Entry]:
     """An entry for each block, and for each name under the first block that has no block."""
-    bands = _bands([row for row in table.rows if not is_remark(row)])
+    bands = _bands([row for row in table.rows if not is_remark(row)], size)
     first = next(at for at, band in enumerate(bands) if band.rows)
     if first and (title := bands[first - 1].names):
         passed_over(table, title)
     for band in bands[first:]:
-        yield from _entries(band, table)
+        yield from _entries(band, table, size)
 
 
-def _holds_numbers(row: Row) -> bool:
+def _holds_numbers(row: Row, size: int) -> bool:
     """A row with one number is a name like '42', and so is a row of such names spaced out."""
-    one_gap = len(row.cells) == SIDE and sum(map(numbers_in, row.cells)) == SIDE - 1
+    one_gap = len(row.cells) == size and sum(map(numbers_in, row.cells)) == size - 1
     return _longest_run(row) > 1 or one_gap
 
 
@@ -49,20 +48,20 @@ def _longest_run(row: Row) -> int:
     return max(sum(map(numbers_in, run)) for _, run in groupby(row.cells, bool))
 
 
-def _side_name(row: Row) -> str:
+def _side_name(row: Row, size: int) -> str:
     """The name to the left of a full row of numbers, if there is one."""
     first, *rest = filter(None, row.cells)
-    return first if is_text(first) and sum(map(numbers_in, rest)) >= SIDE else ""
+    return first if is_text(first) and sum(map(numbers_in, rest)) >= size else ""
 
 
-def _bands(rows: list[Row]) -> list[_Band]:
+def _bands(rows: list[Row], size: int) -> list[_Band]:
     """A name starts a band, and so does a blank row after a full block."""
     bands = [_Band(None)]
     for row in rows:
         above = bands[-1].rows
-        if not _holds_numbers(row):
+        if not _holds_numbers(row, size):
             bands.append(_Band(row))
-        elif _side_name(row) or (len(above) >= SIDE and row.number > above[-1].number + 1):
+        elif _side_name(row, size) or (len(above) >= size and row.number > above[-1].number + 1):
             bands.append(_Band(None, [row]))
         else:
             above.append(row)
@@ -77,7 +76,7 @@ def _spans(rows: list[Row]) -> list[range]:
     return list(map(range, starts, stops))
 
 
-def _entries(band: _Band, table: Table) -> Iterator[Entry]:
+def _entries(band: _Band, table: Table, size: int) -> Iterator[Entry]:
     """The blocks of one band, from left to right."""
     where = table.place(band.names or band.rows[0])
     if not band.rows:
@@ -88,7 +87,7 @@ def _entries(band: _Band, table: Table) -> Iterator[Entry]:
         rows = [Row(row.number, row.cells[span.start : span.stop]) for row in band.rows]
         cells = [list(filter(None, row.cells)) for row in rows]
         name = None
-        if cells[0] and _side_name(rows[0]):
+        if cells[0] and _side_name(rows[0], size):
             name = cells[0].pop(0)
         elif band.names:
             above = band.names.cells[span.start : span.stop] if spans[1:] else band.names.cells

@@ -6,11 +6,14 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import cycle
+from math import inf, isqrt
 from typing import TypeAlias
 
-from oddsworth.bingo.rules import LINES, NUMBERS, SIDE, SQUARES, UNMARKABLE, Square, marks
+from oddsworth.bingo.rules import SIZES, STANDARD, Rules, Square
 from oddsworth.core.errors import InputError
-from oddsworth.core.text import plural, shorten
+from oddsworth.core.text import brief, plural, shorten
 
 EXAMPLE = "8 7 10/11 18 11/10 7 12"
 
@@ -23,13 +26,23 @@ _WORD = re.compile(r"[^\s,\[(]+")
 class Board:
     """A player's numbers: `Board("8 7 10/11 18 11/10 7 12")`, a list of rows, or a flat list.
 
-    Boards with the same numbers in the same squares are equal. `board[row, column]` counts from 0.
+    It is checked against its `rules`: those given, or else a `Board`'s own, or the standard ones.
+    Boards with the same rules and the same numbers in the same squares are equal.
+    `board[row, column]` counts from 0.
     """
 
     rows: tuple[tuple[int, ...], ...]
+    rules: Rules
 
-    def __init__(self, board: BoardLike) -> None:
-        object.__setattr__(self, "rows", board.rows if isinstance(board, Board) else _rows(board))
+    def __init__(self, board: BoardLike, rules: Rules | None = None) -> None:
+        if rules is None:
+            rules = board.rules if isinstance(board, Board) else STANDARD
+        if not isinstance(board, Board):
+            rows = _rows(board, settle_rules(rules))
+        else:
+            rows = board.rows if board.rules == rules else _rows(board.rows, settle_rules(rules))
+        object.__setattr__(self, "rows", rows)
+        object.__setattr__(self, "rules", rules)
 
     def __getitem__(self, square: Square) -> int:
         row, column = square
@@ -39,12 +52,31 @@ class Board:
         return "/".join(" ".join(map(str, row)) for row in self.rows)
 
     def __repr__(self) -> str:
-        return f"Board({str(self)!r})"
+        house = "" if self.rules == STANDARD else f", {self.rules!r}"
+        return f"Board({str(self)!r}{house})"
 
     @property
     def can_win(self) -> bool:
-        """Is there a line without a number that no roll marks (1, 13, 17 or 19)?"""
-        return any(all(self[square] not in UNMARKABLE for square in line) for line in LINES)
+        """Is there a line without a number that no roll marks (as standard: 1, 13, 17 or 19)?"""
+        return self._pace < inf
+
+    @cached_property
+    def masks(self) -> tuple[int, ...]:
+        """For each total from the lowest up, the squares that it can mark.
+
+        A square is bit `row * size + column`.
+        """
+        marks, numbers = self.rules._marks, [number for row in self.rows for number in row]
+        return tuple(
+            sum(1 << bit for bit, number in enumerate(numbers) if marks(total, number))
+            for total in self.rules._weights
+        )
+
+    @cached_property
+    def _pace(self) -> float:
+        """Roughly the rolls that it needs: the waits for each square of its easiest line."""
+        waits, rows = self.rules._waits, self.rows
+        return min(sum(waits[rows[r][c]] for r, c in line) for line in self.rules._lines)
 
 
 BoardLike: TypeAlias = Board | str | Iterable[int] | Iterable[Iterable[int]]
@@ -52,7 +84,23 @@ BoardLike: TypeAlias = Board | str | Iterable[int] | Iterable[Iterable[int]]
 
 def choices(board: Board, total: int, marked: frozenset[Square] = frozenset()) -> list[Square]:
     """The squares that a roll can mark, in reading order."""
-    return [square for square in SQUARES if square not in marked and marks(total, board[square])]
+    rules = board.rules
+    return [s for s in rules._squares if s not in marked and rules._marks(total, board[s])]
+
+
+def settle_rules(rules: Rules | None) -> Rules:
+    """The rules to play by: those given, or the standard ones."""
+    if not isinstance(rules, Rules | None):
+        raise InputError(f'{brief(rules)} is not a set of rules. Write Rules(dice="3d6").')
+    return rules or STANDARD
+
+
+def example(rules: Rules) -> str:
+    """A board to show how one is typed under these rules."""
+    if rules.size == STANDARD.size and rules.numbers == STANDARD.numbers:
+        return EXAMPLE
+    numbers, steps = cycle(n for n in rules._numbers if rules._waits[n] < inf), range(rules.size)
+    return "/".join(" ".join(str(next(numbers)) for _ in steps) for _ in steps)
 
 
 def numeral(cell: str) -> float | None:
@@ -67,34 +115,43 @@ def words(text: str) -> list[list[str]]:
     return [row for row in rows if row]
 
 
-def _rows(board: object) -> tuple[tuple[int, ...], ...]:
+def _rows(board: object, rules: Rules) -> tuple[tuple[int, ...], ...]:
     """The checked rows of a board in any of its forms."""
-    rows = _written_rows(board)
-    numbers = _numbers([cell for row in rows for cell in row])
-    if len(numbers) != len(SQUARES):
+    rows, size = _written_rows(board, rules), rules.size
+    numbers = _numbers([cell for row in rows for cell in row], rules._numbers)
+    if len(numbers) != size * size:
         raise InputError(
-            f"A board needs {len(SQUARES)} numbers, but this one has {len(numbers):,}. "
-            f"Write it like {EXAMPLE}."
+            f"A board needs {size * size} numbers, but this one has {len(numbers):,}. "
+            f"Write it like {example(rules)}.{_other_size(len(numbers))}"
         )
-    if len(rows) not in (1, len(SQUARES)) and any(len(row) != SIDE for row in rows):
+    if len(rows) not in (1, size * size) and any(len(row) != size for row in rows):
         lengths = ", ".join(str(len(row)) for row in rows)
         raise InputError(
-            f"A board needs {SIDE} rows of {SIDE}, but this one has "
-            f"{plural(len(rows), 'row')} of {lengths}. Write it like {EXAMPLE}."
+            f"A board needs {size} rows of {size}, but this one has "
+            f"{plural(len(rows), 'row')} of {lengths}. Write it like {example(rules)}."
         )
-    return tuple(numbers[start : start + SIDE] for start in range(0, len(numbers), SIDE))
+    return tuple(numbers[start : start + size] for start in range(0, len(numbers), size))
 
 
-def _written_rows(board: object) -> list[list[object]]:
+def _other_size(numbers: int) -> str:
+    """A hint for a board that would be whole under other rules."""
+    size = isqrt(numbers)
+    fits = size in SIZES and size * size == numbers
+    return f" To play on {size} x {size} boards, use --size {size}." if fits else ""
+
+
+def _written_rows(board: object, rules: Rules) -> list[list[object]]:
     """The cells as they were grouped. In a flat list, each is a group of its own."""
     if isinstance(board, str):
         return [list(row) for row in words(board)]
     if not isinstance(board, Iterable) or isinstance(board, Mapping | set | frozenset | bytes):
-        raise InputError(f"{shorten(repr(board), 40)} is not a board. Write it like {EXAMPLE}.")
+        raise InputError(
+            f"{shorten(repr(board), 40)} is not a board. Write it like {example(rules)}."
+        )
     rows: list[list[object]] = []
     for part in board:
         if isinstance(part, str) and _holds_several(part):
-            rows += _written_rows(part)
+            rows += _written_rows(part, rules)
         else:
             is_row = isinstance(part, Iterable) and not isinstance(part, str | Mapping)
             rows.append(list(part) if is_row else [part])
@@ -107,18 +164,18 @@ def _holds_several(cell: str) -> bool:
     return numeral(cell) is None and sum(numeral(part) is not None for part in parts) > 1
 
 
-def _numbers(cells: list[object]) -> tuple[int, ...]:
+def _numbers(cells: list[object], allowed: range) -> tuple[int, ...]:
     """The cells as numbers, or a refusal that names those that cannot be on a board."""
     spellings = [str(cell) for cell in cells]
     values = [numeral(spelling) for spelling in spellings]
     wrong = {
         shorten(repr(spelling) if value is None else spelling, 24): None
         for spelling, value in zip(spellings, values, strict=True)
-        if value not in NUMBERS
+        if value is None or not value.is_integer() or int(value) not in allowed
     }
     if wrong:
         raise InputError(
-            f"{' and '.join(list(wrong)[: len(SQUARES)])} cannot be on a board. "
-            f"Use whole numbers from {NUMBERS[0]} to {NUMBERS[-1]}."
+            f"{' and '.join(list(wrong)[:9])} cannot be on a board. "
+            f"Use whole numbers from {allowed[0]} to {allowed[-1]}."
         )
     return tuple(int(value) for value in values if value is not None)

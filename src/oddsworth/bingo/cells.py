@@ -5,7 +5,6 @@ import re
 from functools import lru_cache
 
 from oddsworth.bingo.board import numeral, words
-from oddsworth.bingo.rules import SIDE
 from oddsworth.core.tables import Row, Table
 
 _MOMENT = re.compile(r".*\d:\d\d.*|\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4}")
@@ -25,7 +24,7 @@ def numbers_in(cell: str) -> int:
         return 0
     parts = [word for row in words(cell) for word in row]
     numbers = sum(numeral(part) is not None for part in parts)
-    mostly = numbers >= SIDE and numbers > 2 * (len(parts) - numbers)
+    mostly = numbers >= 3 and numbers > 2 * (len(parts) - numbers)
     return len(parts) if mostly or numbers == len(parts) else 0
 
 

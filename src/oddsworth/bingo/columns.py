@@ -7,7 +7,6 @@ from itertools import takewhile
 
 from oddsworth.bingo.cells import is_remark, is_text, numbers_in, passed_over
 from oddsworth.bingo.field import Entry
-from oddsworth.bingo.rules import SQUARES
 from oddsworth.core.errors import InputError
 from oddsworth.core.tables import Row, Table
 from oddsworth.core.text import shorten
@@ -28,9 +27,10 @@ Columns = dict[int, list[str]]
 """The cells that are not blank, by column."""
 
 
-def row_entries(table: Table) -> Iterator[Entry]:
-    """An entry for each row under the title and the header, if there are any."""
-    header, rows = _header_and_rows(table._replace(rows=[_unjoined(row) for row in table.rows]))
+def row_entries(table: Table, count: int) -> Iterator[Entry]:
+    """An entry for each row under the title and the header, if any. A board has `count` squares."""
+    table = table._replace(rows=[_unjoined(row, count) for row in table.rows])
+    header, rows = _header_and_rows(table, count)
     columns: Columns = defaultdict(list)
     for row in rows:
         for column, cell in enumerate(row.cells):
@@ -40,8 +40,9 @@ def row_entries(table: Table) -> Iterator[Entry]:
         return
     columns = dict(sorted(columns.items()))
     headings = {column: _heading(cell) for column, cell in enumerate(header) if cell}
-    names = _name_columns(headings, columns, table.place(rows[0]))
-    squares = _numbered_squares(headings, names) or _board_columns(headings, columns, names)
+    names = _name_columns(headings, columns, table.place(rows[0]), count)
+    squares = _numbered_squares(headings, names, count)
+    squares = squares or _board_columns(headings, columns, names, count)
     for row in rows:
         name = " ".join(map(row.at, names)) if names else None
         # A row that outruns its header has a number too many, which must not be dropped.
@@ -50,10 +51,10 @@ def row_entries(table: Table) -> Iterator[Entry]:
         yield Entry(table.place(row), name, [cell for cell in cells if cell])
 
 
-def _unjoined(row: Row) -> Row:
+def _unjoined(row: Row, count: int) -> Row:
     """A plain list's line, 'Ann: 8 7 10/11 18 11/10 7 12', as a name and a board."""
     name, *board = re.split(r"[:=](?=[^:=]*$)", row.cells[0])
-    if len(row.cells) == 1 and board and numbers_in(board[0]) >= len(SQUARES) - 2:
+    if len(row.cells) == 1 and board and numbers_in(board[0]) >= count - 2:
         return Row(row.number, (name, *board))
     return row
 
@@ -63,13 +64,15 @@ def _heading(cell: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", cell.casefold()))
 
 
-def _header_and_rows(table: Table) -> tuple[tuple[str, ...], list[Row]]:
+def _header_and_rows(table: Table, count: int) -> tuple[tuple[str, ...], list[Row]]:
     """The header's cells and the rows under it, less comments and repeats of the header."""
     rows = [row for row in table.rows if not is_remark(row)]
-    top = list(takewhile(lambda row: not _is_entry(row, len(SQUARES) - 2), rows))
-    headers = [row for row in top if _filled(row) > 1 and _heads_names(row) and not _is_entry(row)]
+    top = list(takewhile(lambda row: not _is_entry(row, count, count - 2), rows))
+    headers = [
+        row for row in top if _filled(row) > 1 and _heads_names(row) and not _is_entry(row, count)
+    ]
     if not headers:
-        top = list(takewhile(lambda row: not _is_entry(row), rows))
+        top = list(takewhile(lambda row: not _is_entry(row, count), rows))
         headers = [row for row in top if _filled(row) > 1]
         if top and len(top) < len(rows):
             passed_over(table, top[-1])
@@ -89,10 +92,10 @@ def _heads_names(row: Row) -> bool:
     return any(_NAME.fullmatch(heading) or re.search(r"name\b", heading) for heading in headings)
 
 
-def _is_entry(row: Row, least: int = 2) -> bool:
+def _is_entry(row: Row, count: int, least: int = 2) -> bool:
     """Is it an attempt at a board, rather than a title, or a header like 'name,1,2,3'?"""
     numerals = [cell for cell in row.cells if numbers_in(cell)]
-    counts_up = any(numerals == [str(n + s) for n in range(len(SQUARES))] for s in (0, 1))
+    counts_up = any(numerals == [str(n + s) for n in range(count)] for s in (0, 1))
     if counts_up and any(_NAME.fullmatch(_heading(cell)) for cell in row.cells):
         return False
     return sum(map(numbers_in, numerals)) >= least
@@ -107,7 +110,7 @@ def _width(cells: list[str]) -> int:
     return sorted(map(numbers_in, cells))[len(cells) // 2]
 
 
-def _name_columns(headings: dict[int, str], columns: Columns, where: str) -> list[int]:
+def _name_columns(headings: dict[int, str], columns: Columns, where: str, count: int) -> list[int]:
     """The column of names, or two for first and last names, or none for bare boards."""
     for pattern, most in ((_NAME, 1), (_NAME_PART, 2)):
         found = [column for column in columns if pattern.fullmatch(headings.get(column, ""))]
@@ -117,10 +120,10 @@ def _name_columns(headings: dict[int, str], columns: Columns, where: str) -> lis
     texts = [c for c in free if 2 * sum(map(is_text, columns[c])) > len(columns[c])]
     if hinted := [column for column in texts if _NAME_HINT.search(headings.get(column, ""))]:
         return hinted[:1]
-    return _unheaded_name_column(texts, columns, where)
+    return _unheaded_name_column(texts, columns, where, count)
 
 
-def _unheaded_name_column(texts: list[int], columns: Columns, where: str) -> list[int]:
+def _unheaded_name_column(texts: list[int], columns: Columns, where: str, count: int) -> list[int]:
     """With no heading to go by, names are the one column of text that comes before the board."""
     numeric = [column for column in columns if _mostly_numbers(columns[column])]
     texts = [c for c in texts if not all("@" in cell[1:] for cell in columns[c])] or texts
@@ -134,15 +137,15 @@ def _unheaded_name_column(texts: list[int], columns: Columns, where: str) -> lis
     if texts:
         return texts
     widths = [_width(columns[column]) for column in numeric]
-    if widths[:1] == [1] and sum(widths) > len(SQUARES):  # Players known by their numbers.
+    if widths[:1] == [1] and sum(widths) > count:  # Players known by their numbers.
         return numeric[:1]
     return [column for column in numeric[:1] if any(map(is_text, columns[column]))]
 
 
-def _numbered_squares(headings: dict[int, str], names: list[int]) -> list[int]:
+def _numbered_squares(headings: dict[int, str], names: list[int], count: int) -> list[int]:
     """The columns headed like 'square 1' or 'r1c1', in order, if there is one for each square."""
     found = [c for c, heading in headings.items() if c not in names and _SQUARE.fullmatch(heading)]
-    if len(found) != len(SQUARES) or len({len(headings[column]) for column in found}) > 1:
+    if len(found) != count or len({len(headings[column]) for column in found}) > 1:
         return []
     spelt = [headings[column] for column in found]
     if len(spelt[0]) == 2 and spelt == sorted(spelt, key=lambda heading: heading[::-1]):
@@ -150,12 +153,14 @@ def _numbered_squares(headings: dict[int, str], names: list[int]) -> list[int]:
     return sorted(found, key=headings.__getitem__)
 
 
-def _board_columns(headings: dict[int, str], columns: Columns, names: list[int]) -> list[int]:
+def _board_columns(
+    headings: dict[int, str], columns: Columns, names: list[int], count: int
+) -> list[int]:
     """The run of columns that holds the numbers, on whichever side of the name has more."""
     asides = {column for column, heading in headings.items() if _ASIDE.fullmatch(heading)}
     others = [column for column in columns if column not in names and column not in asides]
     numeric = [column for column in others if _mostly_numbers(columns[column])]
-    if headings and (wholes := [c for c in numeric if _width(columns[c]) == len(SQUARES)]):
+    if headings and (wholes := [c for c in numeric if _width(columns[c]) == count]):
         numeric = [c for c in numeric if c in wholes or c not in headings]
     name = names[0] if names else -1
     sides = [c for c in numeric if c > name], [c for c in numeric if c < name]

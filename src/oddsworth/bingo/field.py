@@ -4,22 +4,21 @@ import os
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count, islice
+from math import inf
 from typing import NamedTuple, TypeAlias, cast
 
-from oddsworth.bingo.board import Board, BoardLike
-from oddsworth.bingo.rules import UNMARKABLE
+from oddsworth.bingo.board import Board, BoardLike, settle_rules
+from oddsworth.bingo.rules import LONGEST_GAME, Rules
 from oddsworth.core.errors import InputError, LimitError
 from oddsworth.core.reading import refuse_all
 from oddsworth.core.text import shorten
 
 MOST_BOARDS = 10_000
 LONGEST_NAME = 200
+_MOST_NAMED = 8
 
 Boards: TypeAlias = Mapping[str, BoardLike] | Iterable[BoardLike] | Board | str
 """Boards by name, a list of boards, or one board."""
-
-_UNMARKABLE = f"{', '.join(map(str, UNMARKABLE[:-1]))} or {UNMARKABLE[-1]}"
-BLOCKED = f"every line holds a {_UNMARKABLE}, which no roll marks"
 
 
 class Entry(NamedTuple):
@@ -30,19 +29,34 @@ class Entry(NamedTuple):
     board: object
 
 
-def field_of(boards: Boards) -> dict[str, Board]:
-    """The checked field from a caller's boards."""
+def field_of(boards: Boards, rules: Rules | None = None) -> dict[str, Board]:
+    """The checked field from a caller's boards, under `rules` or else the rules that they share."""
+    field = enter(_entries(boards), rules)
+    rulebooks = {board.rules: name for name, board in field.items()}
+    if len(rulebooks) > 1:
+        one, other = (f"{name} ({book})" for book, name in islice(rulebooks.items(), 2))
+        raise InputError(f"{one} and {other} have different rules. Choose with rules=.")
+    return field
+
+
+def _entries(boards: Boards) -> Iterable[Entry]:
     if isinstance(boards, Board | str):
-        return enter([Entry("", None, boards)])
+        return [Entry("", None, boards)]
     if isinstance(boards, Mapping):
-        return enter(Entry("", str(name), board) for name, board in boards.items())
+        return (Entry("", str(name), board) for name, board in boards.items())
     if isinstance(boards, os.PathLike) or not isinstance(boards, Iterable):
         raise InputError(f"{boards!r} is not a list of boards. To read a file, use read_boards.")
-    return enter(Entry(f"Board {n}", None, board) for n, board in enumerate(boards, 1))
+    return (Entry(f"Board {n}", None, board) for n, board in enumerate(boards, 1))
 
 
-def enter(entries: Iterable[Entry]) -> dict[str, Board]:
+def field_rules(field: Mapping[str, Board], rules: Rules | None = None) -> Rules:
+    """The rules of a checked field. An empty one has `rules`, or else the standard ones."""
+    return next((board.rules for board in field.values()), settle_rules(rules))
+
+
+def enter(entries: Iterable[Entry], rules: Rules | None = None) -> dict[str, Board]:
     """The field in the order given, or one refusal that lists every bad entry."""
+    settle_rules(rules)
     entries = list(islice(entries, MOST_BOARDS + 1))
     check_size(len(entries))
     spare = spare_names("Board", [entry.name for entry in entries if entry.name])
@@ -53,7 +67,7 @@ def enter(entries: Iterable[Entry]) -> dict[str, Board]:
         name = next(spare) if entry.name is None else _tidy(entry.name)
         try:
             _claim(name, entry, seen)
-            field[name] = Board(cast(BoardLike, entry.board))
+            field[name] = Board(cast(BoardLike, entry.board), rules)
         except InputError as error:
             problems.append(f"{_who(entry)}{error}")
     refuse_all(problems)
@@ -67,10 +81,31 @@ def check_size(boards: int) -> None:
 
 
 def check_playable(field: Mapping[str, Board]) -> None:
-    """Refuse a game that would never end."""
-    if not any(board.can_win for board in field.values()):
+    """Refuse a game that would never end, or practically never."""
+    rolls = min((board._pace for board in field.values()), default=inf)
+    if rolls == inf:
         who = f"{next(iter(field.values()))} can never" if len(field) == 1 else "No board can ever"
-        raise InputError(f"{who} win: {BLOCKED}. Keep one line clear of them.")
+        raise InputError(f"{who} win: {blocked(field.values())}. Keep one line clear of them.")
+    if rolls > LONGEST_GAME:
+        waits = field_rules(field)._waits
+        raise LimitError(
+            f"The easiest line would take about {rolls:,.0f} rolls, and the limit is "
+            f"{LONGEST_GAME:,}. Use numbers that are marked more often, such as "
+            f"{min(waits, key=waits.__getitem__)}."
+        )
+
+
+def blocked(boards: Iterable[Board]) -> str:
+    """Why these boards can never win. Where many numbers are never marked, it names theirs."""
+    field = {str(board): board for board in boards}
+    dead = [number for number, wait in field_rules(field)._waits.items() if wait == inf]
+    if len(dead) > _MOST_NAMED:
+        held = {number for board in field.values() for row in board.rows for number in row}
+        dead = [number for number in dead if number in held]
+    named = [*map(str, dead[:_MOST_NAMED]), *(["another number"] if dead[_MOST_NAMED:] else [])]
+    listed = " or ".join(filter(None, [", ".join(named[:-1]), *named[-1:]]))
+    article = "an" if listed.startswith("8") or dead[:1] in ([11], [18]) else "a"
+    return f"every line holds {article} {listed}, which no roll marks"
 
 
 def spare_names(stem: str, taken: Iterable[str]) -> Iterator[str]:

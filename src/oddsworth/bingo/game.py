@@ -1,34 +1,24 @@
 """One game, roll by roll."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count, islice
+from itertools import accumulate, count, islice
 
 import numpy as np
 
-from oddsworth.bingo.board import EXAMPLE, Board, BoardLike, choices
-from oddsworth.bingo.field import Boards, check_playable, field_of, name_key
-from oddsworth.bingo.rules import SIDE, SQUARES, THROWS, TOTALS, Line, Square, lines_short
+from oddsworth.bingo.board import Board, BoardLike, choices, example
+from oddsworth.bingo.field import Boards, check_playable, field_of, field_rules, name_key
+from oddsworth.bingo.places import square_name
+from oddsworth.bingo.rules import Line, Rules, Square
 from oddsworth.core.errors import InputError, LimitError, suggest, whole
 from oddsworth.core.work import settle_seed, stream
 
 MOST_ROLLS = 1_000
 
 _ROLLS, _PICKS = range(2)  # Two random streams, so that another pick changes no later roll.
-
-SQUARE_NAMES = dict(
-    zip(
-        SQUARES,
-        (
-            *("top left", "top middle", "top right"),
-            *("middle left", "centre", "middle right"),
-            *("bottom left", "bottom middle", "bottom right"),
-        ),
-        strict=True,
-    )
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,12 +37,12 @@ class Card:
     @property
     def winning_lines(self) -> tuple[Line, ...]:
         """The complete lines; one square can complete several."""
-        return lines_short(frozenset(self.marked), 0)
+        return self.board.rules._lines_short(frozenset(self.marked), 0)
 
     @property
     def one_short(self) -> tuple[Line, ...]:
         """The lines that lack one square."""
-        return lines_short(frozenset(self.marked), 1)
+        return self.board.rules._lines_short(frozenset(self.marked), 1)
 
     def after(self, rolls: int) -> "Card":
         """The card as it stood after this many rolls."""
@@ -79,6 +69,7 @@ def replay(
     *,
     rolls: Iterable[int] | None = None,
     picks: Mapping[str, Iterable[Square | None]] | Iterable[Square | None] = (),
+    rules: Rules | None = None,
     seed: int | None = None,
 ) -> Replay:
     """Play one game, until a board has a line or the given `rolls` run out.
@@ -87,16 +78,17 @@ def replay(
     0; a plain list is for the first board. A roll that can mark nothing uses no pick. Whatever is
     not given (the rolls, a pick of None, the picks after the last) is drawn from the `seed`.
     """
-    field, seed = field_of(boards), settle_seed(seed)
+    field, seed = field_of(boards, rules), settle_seed(seed)
+    rules = field_rules(field, rules)
     if not field:
-        raise InputError(f'There are no boards. Give a file, or a board like "{EXAMPLE}".')
+        raise InputError(f'There are no boards. Give a file, or a board like "{example(rules)}".')
     if rolls is None:
         check_playable(field)
-    given = () if rolls is None else _checked_rolls(rolls)
+    given = () if rolls is None else _checked_rolls(rolls, rules)
     wishes, luck = _wishes(picks, field), np.random.default_rng(stream(seed, _PICKS))
     marks: dict[str, dict[Square, int]] = {name: {} for name in field}
     played: list[int] = []
-    for total in given or _drawn_rolls(seed):
+    for total in given or _drawn_rolls(seed, rules):
         played.append(total)
         won = False
         for name, board in field.items():
@@ -105,36 +97,41 @@ def replay(
                 if square not in options:
                     raise _bad_pick(name, board, square, options, played)
                 marks[name][square] = len(played)
-                won |= bool(lines_short(frozenset(marks[name]), 0))
+                won |= bool(rules._lines_short(frozenset(marks[name]), 0))
         if won:
             break
     cards = tuple(_card(name, field[name], marks[name], len(played)) for name in field)
     return Replay(seed=seed, rolls=tuple(played), spare_rolls=given[len(played) :], players=cards)
 
 
-def odds_by_roll(board: BoardLike, rolls: Iterable[int]) -> dict[int, Fraction]:
+def odds_by_roll(
+    board: BoardLike, rolls: Iterable[int], *, rules: Rules | None = None
+) -> dict[int, Fraction]:
     """The exact chance that a lone board wins on each of these rolls, with random picks.
 
     Rolls count from 1, and those that cannot win are left out. What the chances lack of 1 is the
     chance of no win at all.
     """
-    board = Board(board)
+    board = Board(board, rules)
+    rules = board.rules
     playing: dict[frozenset[Square], Fraction] = {frozenset(): Fraction(1)}
     odds = {}
-    for roll, total in enumerate(_checked_rolls(rolls), 1):
+    for roll, total in enumerate(_checked_rolls(rolls, rules), 1):
         after: dict[frozenset[Square], Fraction] = defaultdict(Fraction)
         for marked, chance in playing.items():
             outcomes = [marked | {square} for square in choices(board, total, marked)] or [marked]
             for outcome in outcomes:
                 after[outcome] += chance / len(outcomes)
-        playing = {marked: chance for marked, chance in after.items() if not lines_short(marked, 0)}
+        playing = {
+            marked: chance for marked, chance in after.items() if not rules._lines_short(marked, 0)
+        }
         if won := sum(after[marked] for marked in after.keys() - playing):
             odds[roll] = won
     return odds
 
 
-def _checked_rolls(rolls: Iterable[int]) -> tuple[int, ...]:
-    """The given rolls, if two dice could have rolled them."""
+def _checked_rolls(rolls: Iterable[int], rules: Rules) -> tuple[int, ...]:
+    """The given rolls, if the dice could have rolled them."""
     if isinstance(rolls, str) or not isinstance(rolls, Iterable):
         raise InputError(f"The rolls must be a list of totals, like [5, 10, 4], not {rolls!r}.")
     totals = list(islice(rolls, MOST_ROLLS + 1))
@@ -142,14 +139,16 @@ def _checked_rolls(rolls: Iterable[int]) -> tuple[int, ...]:
         raise InputError("There are no rolls. Give at least one, or leave them to be drawn.")
     if len(totals) > MOST_ROLLS:
         raise LimitError(f"The limit is {MOST_ROLLS:,} given rolls. Give fewer.")
+    lowest, highest = min(rules._weights), max(rules._weights)
     return tuple(
-        whole(f"Roll {roll}", total, TOTALS[0], TOTALS[-1]) for roll, total in enumerate(totals, 1)
+        whole(f"Roll {roll}", total, lowest, highest) for roll, total in enumerate(totals, 1)
     )
 
 
-def _drawn_rolls(seed: int) -> Iterator[int]:
+def _drawn_rolls(seed: int, rules: Rules) -> Iterator[int]:
     dice = np.random.default_rng(stream(seed, _ROLLS))
-    return (THROWS[dice.integers(len(THROWS))] for _ in count())
+    totals, ways = list(rules._weights), list(accumulate(rules._weights.values()))
+    return (totals[bisect(ways, int(dice.integers(ways[-1])))] for _ in count())
 
 
 def _wishes(
@@ -162,16 +161,17 @@ def _wishes(
     for name, squares in by_name.items():
         if (key := name_key(str(name))) not in names:
             raise InputError(f"There is no player {name!r} to pick for. {suggest(key, field)}")
-        wishes[names[key]] = iter([_checked_square(square) for square in squares])
+        size = field[names[key]].rules.size
+        wishes[names[key]] = iter([_checked_square(square, size) for square in squares])
     return wishes
 
 
-def _checked_square(square: object) -> Square | None:
+def _checked_square(square: object, size: int) -> Square | None:
     match square:
         case None:
             return None
         case (row, column):
-            return whole("A row", row, 0, SIDE - 1), whole("A column", column, 0, SIDE - 1)
+            return whole("A row", row, 0, size - 1), whole("A column", column, 0, size - 1)
     raise InputError(f"A pick must be a (row, column) pair, counted from 0, not {square!r}.")
 
 
@@ -179,12 +179,13 @@ def _bad_pick(
     name: str, board: Board, square: Square, options: list[Square], played: list[int]
 ) -> InputError:
     """Why a pick is against the rules, and what could be picked instead."""
-    total = played[-1]
-    why = "already marked" if square in choices(board, total) else f"not a multiple of {total}"
-    allowed = " or ".join(f"{SQUARE_NAMES[option]} ({board[option]})" for option in options)
+    total, size = played[-1], board.rules.size
+    wanted = f"a multiple of {total}" if board.rules.marking == "multiples" else total
+    why = "already marked" if square in choices(board, total) else f"not {wanted}"
+    allowed = " or ".join(f"{square_name(option, size)} ({board[option]})" for option in options)
     return InputError(
-        f"On roll {len(played)}, {name} cannot pick the {SQUARE_NAMES[square]} {board[square]}: "
-        f"it is {why}. Pick {allowed}."
+        f"On roll {len(played)}, {name} cannot pick the {square_name(square, size)} "
+        f"{board[square]}: it is {why}. Pick {allowed}."
     )
 
 

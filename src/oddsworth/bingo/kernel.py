@@ -1,49 +1,79 @@
 """Many games, fast: boards as bit masks, and the compiled loop that plays them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsworth.bingo.board import Board, choices
-from oddsworth.bingo.rules import LINES, SQUARES, THROWS, TOTALS, Square
+from oddsworth.bingo.board import Board
+from oddsworth.bingo.rules import Rules
 from oddsworth.core.kernels import kernel
 
 Masks = NDArray[np.uint16]
+WideMasks = NDArray[np.uint32]
+
+_MOST_TABLED_SQUARES = 9
+_MOST_TABLED_THROWS = 216
 
 
-def _mask(squares: Iterable[Square]) -> int:
-    return sum(1 << SQUARES.index(square) for square in squares)
+class Layout(NamedTuple):
+    """A field as its kernel reads it. `masks[total, board]` counts totals from the lowest."""
+
+    rules: Rules
+    masks: WideMasks
 
 
-def _tables() -> tuple[NDArray[np.uint8], Masks, NDArray[np.uint8]]:
+def layout_of(boards: Sequence[Board]) -> Layout:
+    """The layout of boards that share their rules."""
+    return Layout(boards[0].rules, np.array([board.masks for board in boards], np.uint32).T.copy())
+
+
+def count_wins(layout: Layout, games: int, stream: np.random.SeedSequence) -> NDArray[np.float64]:
+    """Each board's wins in `games` games. At least one board must be able to win.
+
+    Small boards with few dice are played by look-up tables, and the rest by arithmetic. Both
+    kernels turn the same random draws into the same games.
+    """
+    rules, masks = layout
+    weights, wins = list(rules._weights.values()), np.zeros(masks.shape[1])
+    state = np.random.SFC64(stream).state["state"]["state"]
+    if len(rules._squares) <= _MOST_TABLED_SQUARES and sum(weights) <= _MOST_TABLED_THROWS:
+        throws = np.repeat(masks.astype(np.uint16), weights, axis=0)
+        _play(throws, *_tables(rules.size), state, games, np.zeros(len(wins), np.uint16), wins)
+    else:
+        ways, marked = np.cumsum(weights, dtype=np.uint64), np.zeros(len(wins), np.uint32)
+        _play_wide(masks, ways, *_wide_tables(rules.size), state, games, marked, wins)
+    return wins
+
+
+def _line_masks(size: int) -> list[int]:
+    return [sum(1 << r * size + c for r, c in line) for line in Rules(size=size)._lines]
+
+
+@cache
+def _tables(size: int) -> tuple[NDArray[np.uint8], Masks, NDArray[np.uint8]]:
     """For each set of squares: its size, its members in order, and whether it holds a line."""
-    sets = np.arange(1 << len(SQUARES), dtype=np.uint16)
+    sets = np.arange(1 << size * size, dtype=np.uint16)
     members = np.zeros((len(sets), 16), np.uint16)  # A power of two makes indexing a shift.
     rest = sets.copy()
-    for rank in range(len(SQUARES)):
+    for rank in range(size * size):
         members[:, rank] = rest & -rest
         rest ^= members[:, rank]
-    lines = np.array([_mask(line) for line in LINES])
+    lines = np.array(_line_masks(size))
     has_line = ((sets[:, None] & lines) == lines).any(axis=1)
     return np.bitwise_count(sets), members.ravel(), has_line.astype(np.uint8)
 
 
-_TABLES = _tables()
+@cache
+def _wide_tables(size: int) -> tuple[NDArray[np.uint8], Masks, WideMasks]:
+    """The sizes and members of sets of nine bits, and the masks of the lines.
 
-
-def masks_of(boards: Sequence[Board]) -> Masks:
-    """`masks[throw, board]`: the squares that each way of the dice falling can mark."""
-    masks = {total: [_mask(choices(board, total)) for board in boards] for total in TOTALS}
-    return np.array([masks[total] for total in THROWS], np.uint16)
-
-
-def count_wins(masks: Masks, games: int, stream: np.random.SeedSequence) -> NDArray[np.float64]:
-    """Each board's wins in `games` games. At least one board must be able to win."""
-    wins = np.zeros(masks.shape[1])
-    state = np.random.SFC64(stream).state["state"]["state"]
-    _play(masks, *_TABLES, state, games, np.zeros(len(wins), np.uint16), wins)
-    return wins
+    There are always 16 lines, so that testing them is a few vector instructions: spare places
+    repeat real lines.
+    """
+    return *_tables(3)[:2], np.resize(np.array(_line_masks(size), np.uint32), 16)
 
 
 @kernel
@@ -93,4 +123,65 @@ def _play(
         prize = 1 / winners
         for board in range(boards):
             wins[board] += prize * has_line[marked[board]]
+            marked[board] = 0
+
+
+@kernel
+def _pick(
+    choices: np.uint64, bits: np.uint64, size: NDArray[np.uint8], members: Masks
+) -> np.uint64:
+    """The bit of a random one of up to 27 `choices`, or 0: `_play`'s look-up, in three parts."""
+    nine, part = np.uint64(9), np.uint64(511)
+    low = np.uint64(size[choices & part])
+    lower = low + size[(choices >> nine) & part]
+    rank = (bits * (lower + size[choices >> (nine + nine)])) >> np.uint64(53)
+    past_low, past_lower = np.uint64(rank >= low), np.uint64(rank >= lower)
+    shift = nine * (past_low + past_lower)
+    rank -= past_low * low + past_lower * (lower - low)
+    return np.uint64(members[np.uint64(16) * ((choices >> shift) & part) + rank]) << shift
+
+
+@kernel
+def _has_line(marked: np.uint32, lines: WideMasks) -> bool:
+    found = False
+    for line in range(16):
+        found |= np.uint32(lines[line] & ~marked) == 0
+    return found
+
+
+@kernel
+def _play_wide(
+    masks: WideMasks,
+    ways: NDArray[np.uint64],
+    size: NDArray[np.uint8],
+    members: Masks,
+    lines: WideMasks,
+    start: NDArray[np.uint64],
+    games: int,
+    marked: WideMasks,
+    wins: NDArray[np.float64],
+) -> None:
+    """`_play` for any rules. `masks` has a row for each total, and `ways` its running weight.
+
+    With millions of throws, r * n overflows 64 bits, so r is multiplied in two parts.
+    """
+    boards, split = masks.shape[1], np.uint64(26)
+    state: tuple[np.uint64, ...] = (start[0], start[1], start[2], start[3])
+    for _ in range(games):
+        winners = 0
+        while winners == 0:
+            bits, state = _draw(state)
+            high = bits >> split
+            carry = ((bits - (high << split)) * ways[-1]) >> split
+            throw, total = (high * ways[-1] + carry) >> np.uint64(27), 0
+            for lower in range(len(ways)):
+                total += ways[lower] <= throw
+            for board in range(boards):
+                bits, state = _draw(state)
+                choices = np.uint64(masks[total, board] & ~marked[board])
+                marked[board] |= _pick(choices, bits, size, members)
+                winners += _has_line(marked[board], lines)
+        prize = 1 / winners
+        for board in range(boards):
+            wins[board] += prize * _has_line(marked[board], lines)
             marked[board] = 0

@@ -4,42 +4,147 @@ Each player has a 3x3 board of numbers from 1 to 20, repeats allowed. Each turn 
 rolled, once for everyone. Each board with an unmarked multiple of the total marks one such square,
 picked at random. The game ends on the first turn that a board has a row, a column or a diagonal,
 and boards that finish together split the win.
+
+House rules change the dice, the numbers, what a total marks and the size of a board.
 """
 
-from itertools import product
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf
 from typing import TypeAlias
+
+from oddsworth.core.errors import InputError, LimitError, suggest, whole
+from oddsworth.core.text import brief
+from oddsworth.engine.weights import dice
 
 Square: TypeAlias = tuple[int, int]
 """A row and a column, from (0, 0) at the top left."""
 
 Line: TypeAlias = tuple[Square, ...]
 
-SIDE = 3
-NUMBERS = range(1, 21)
-
-THROWS = tuple(sum(dice) for dice in product(range(1, 7), repeat=2))
-"""The total of each way that the dice can fall. All are equally likely."""
-
-TOTALS = range(min(THROWS), max(THROWS) + 1)
-
-SQUARES: tuple[Square, ...] = tuple((row, column) for row in range(SIDE) for column in range(SIDE))
-
-LINES: tuple[Line, ...] = (
-    *(tuple((row, column) for column in range(SIDE)) for row in range(SIDE)),
-    *(tuple((row, column) for row in range(SIDE)) for column in range(SIDE)),
-    tuple((step, step) for step in range(SIDE)),
-    tuple((step, SIDE - 1 - step) for step in range(SIDE)),
-)
+MARKINGS = ("multiples", "exact")
+SIZES = range(2, 6)
+MOST_DICE = 6
+HIGHEST = 100  # Of the totals, and of the numbers on a board.
+LONGEST_GAME = 10_000  # Rolls. A game that needs more counts as endless.
 
 
-def marks(total: int, number: int) -> bool:
-    """Can a roll of this total mark this number?"""
-    return number % total == 0
+@dataclass(frozen=True)
+class Rules:
+    """A game's rules, such as `Rules(dice="3d6", numbers=(3, 18), marking="exact", size=4)`.
+
+    `dice` are 1 to 6 of a kind, with totals up to 100. `numbers` are the lowest and the highest
+    that a board may hold, within 1 to 100. A roll marks one of its "multiples", or only its
+    "exact" total. A board has `size` rows and columns, 2 to 5. Rules under which no board can win,
+    or the fastest would need over 10,000 rolls, are refused.
+    """
+
+    dice: str = "2d6"
+    numbers: tuple[int, int] = (1, 20)
+    marking: str = "multiples"
+    size: int = 3
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "dice", _checked_dice(self.dice))
+        object.__setattr__(self, "numbers", _checked_numbers(self.numbers))
+        object.__setattr__(self, "marking", _checked_marking(self.marking))
+        object.__setattr__(self, "size", whole("The size", self.size, SIZES[0], SIZES[-1]))
+        self._check_winnable()
+
+    def __str__(self) -> str:
+        marked = "a multiple of the total" if self.marking == "multiples" else "the exact total"
+        return (
+            f"{self.size} x {self.size} boards, numbers {self.numbers[0]} to {self.numbers[1]}, "
+            f"roll {self.dice} and mark {marked}"
+        )
+
+    def _marks(self, total: int, number: int) -> bool:
+        """Can a roll of this total mark this number?"""
+        return number % total == 0 if self.marking == "multiples" else number == total
+
+    @cached_property
+    def _weights(self) -> dict[int, int]:
+        """The ways to roll each total, from the lowest up."""
+        return dice(*map(int, self.dice.split("d")))
+
+    @cached_property
+    def _numbers(self) -> range:
+        return range(self.numbers[0], self.numbers[1] + 1)
+
+    @cached_property
+    def _squares(self) -> tuple[Square, ...]:
+        """In reading order."""
+        return tuple((row, column) for row in range(self.size) for column in range(self.size))
+
+    @cached_property
+    def _lines(self) -> tuple[Line, ...]:
+        """The rows, the columns, then the diagonals from the top left and the top right."""
+        steps = range(self.size)
+        return (
+            *(tuple((row, column) for column in steps) for row in steps),
+            *(tuple((row, column) for row in steps) for column in steps),
+            tuple((step, step) for step in steps),
+            tuple((step, self.size - 1 - step) for step in steps),
+        )
+
+    @cached_property
+    def _waits(self) -> dict[int, float]:
+        """For each number, the mean wait in rolls for a total that marks it; infinite if none."""
+        weights, waits = self._weights, {}
+        for number in self._numbers:
+            ways = sum(weights[total] for total in weights if self._marks(total, number))
+            waits[number] = sum(weights.values()) / ways if ways else inf
+        return waits
+
+    def _lines_short(self, marked: frozenset[Square], by: int) -> tuple[Line, ...]:
+        """The lines that lack exactly `by` squares. Those that lack none have won."""
+        return tuple(line for line in self._lines if sum(s not in marked for s in line) == by)
+
+    def _check_winnable(self) -> None:
+        rolls = self.size * min(self._waits.values())
+        totals = f"{self.dice} rolls {min(self._weights)} to {max(self._weights)}"
+        numbers = f"{self.numbers[0]} to {self.numbers[1]}"
+        if rolls == inf:
+            raise InputError(
+                f"No board can win under these rules: {totals}, which marks none of the numbers "
+                f"{numbers}. Change the dice or the numbers."
+            )
+        if rolls > LONGEST_GAME:
+            raise LimitError(
+                f"A game would take about {rolls:,.0f} rolls, and the limit is {LONGEST_GAME:,}: "
+                f"{totals}, which seldom marks the numbers {numbers}. "
+                "Change the dice or the numbers."
+            )
 
 
-UNMARKABLE = tuple(n for n in NUMBERS if not any(marks(total, n) for total in TOTALS))
+def _checked_dice(written: object) -> str:
+    """The dice in their one spelling: 'D20' is '1d20'."""
+    spelt = "".join(written.lower().split()) if isinstance(written, str) else ""
+    if not (match := re.fullmatch(r"(\d{0,9})d(\d{1,9})", spelt)):
+        raise InputError(f"Write the dice like 3d6 (three with six sides), not {brief(written)}.")
+    count = whole("The number of dice", int(match[1] or 1), 1, MOST_DICE)
+    sides = whole("The number of sides", int(match[2]), 2)
+    if count * sides > HIGHEST:
+        raise LimitError(
+            f"{count}d{sides} rolls up to {count * sides:,}, and the limit is {HIGHEST}. "
+            "Use fewer dice or fewer sides."
+        )
+    return f"{count}d{sides}"
 
 
-def lines_short(marked: frozenset[Square], by: int) -> tuple[Line, ...]:
-    """The lines that lack exactly `by` squares. Those that lack none have won."""
-    return tuple(line for line in LINES if sum(square not in marked for square in line) == by)
+def _checked_numbers(numbers: object) -> tuple[int, int]:
+    match numbers:
+        case (low, high) if not isinstance(numbers, range):
+            lowest = whole("The lowest number", low, 1, HIGHEST)
+            return lowest, whole("The highest number", high, lowest, HIGHEST)
+    raise InputError(f"Give the lowest and the highest number, like (1, 30), not {brief(numbers)}.")
+
+
+def _checked_marking(marking: object) -> str:
+    if (word := str(marking).strip().lower()) not in MARKINGS:
+        raise InputError(f"There is no marking {brief(marking)}. {suggest(word, MARKINGS)}")
+    return word
+
+
+STANDARD = Rules()

@@ -7,11 +7,11 @@ from itertools import islice
 from pathlib import Path
 
 from oddsworth.bingo.blocks import block_entries, has_blocks
-from oddsworth.bingo.board import EXAMPLE, Board, numeral
+from oddsworth.bingo.board import Board, example, numeral, settle_rules
 from oddsworth.bingo.cells import numbers_in
 from oddsworth.bingo.columns import row_entries
 from oddsworth.bingo.field import MOST_BOARDS, Entry, enter
-from oddsworth.bingo.rules import SIDE, SQUARES
+from oddsworth.bingo.rules import SIZES, Rules
 from oddsworth.core.documents import SUFFIXES, Node, read_document
 from oddsworth.core.errors import InputError, LimitError
 from oddsworth.core.reading import place
@@ -20,20 +20,24 @@ from oddsworth.core.text import shorten
 
 _NAME_KEYS = ("name", "player", "nickname")
 _BOARD_KEYS = ("board", "rows")
+_LONGEST_ROW = 6
 _FIELD_KEYS = ("players", "boards")
 
 
-def read_boards(*sources: str | os.PathLike[str]) -> dict[str, Board]:
+def read_boards(*sources: str | os.PathLike[str], rules: Rules | None = None) -> dict[str, Board]:
     """Boards by name, in order, from files and from typed boards.
 
     A file is CSV, TSV, xlsx, JSON or YAML. A typed board is '8 7 10/11 18 11/10 7 12', or with a
     name, 'Ann=8 7 10/11 18 11/10 7 12'. Boards without names become 'Board 1' and so on. One
     `InputError` lists every bad board, each with its file and line.
     """
+    rules = settle_rules(rules)
     for source in sources:
         if _is_typed(source) and numeral(str(source)) is not None:
-            raise InputError(f'{source} is not a board. Put each board in quotes: "{EXAMPLE}".')
-    return enter(entry for source in sources for entry in _entries(source))
+            raise InputError(
+                f'{source} is not a board. Put each board in quotes: "{example(rules)}".'
+            )
+    return enter((entry for source in sources for entry in _entries(source, rules.size)), rules)
 
 
 def _is_typed(source: object) -> bool:
@@ -41,11 +45,11 @@ def _is_typed(source: object) -> bool:
     if not isinstance(source, str) or os.path.exists(source):
         return False
     board = source.rpartition("=")[2]
-    spaced = len(board.split()) >= SIDE and not re.search(r"\.[a-zA-Z]\w*$", board)
+    spaced = len(board.split()) >= 3 and not re.search(r"\.[a-zA-Z]\w*$", board)
     return bool(numbers_in(board)) or (spaced and "/" in board) or not board.strip()
 
 
-def _entries(source: str | os.PathLike[str]) -> list[Entry]:
+def _entries(source: str | os.PathLike[str], size: int) -> list[Entry]:
     """The entries of one typed board or one file."""
     if _is_typed(source):
         name, _, board = str(source).rpartition("=")
@@ -54,36 +58,40 @@ def _entries(source: str | os.PathLike[str]) -> list[Entry]:
         raise InputError(f"{shorten(repr(source))} is not a file's name. Pass each one separately.")
     path = Path(source)
     reader = _document_entries if path.suffix.lower() in SUFFIXES else _sheet_entries
-    entries = list(islice(reader(path), MOST_BOARDS + 1))
+    entries = list(islice(reader(path, size), MOST_BOARDS + 1))
     if not entries:
         raise InputError(
-            f"{path} has no boards. Give each player a name and {len(SQUARES)} numbers."
+            f"{path} has no boards. Give each player a name and {size * size} numbers."
         )
     if len(entries) > MOST_BOARDS:
         raise LimitError(f"{path} is over the limit of {MOST_BOARDS:,} boards. Enter fewer.")
     return entries
 
 
-def _sheet_entries(path: Path) -> Iterator[Entry]:
+def _sheet_entries(path: Path, size: int) -> Iterator[Entry]:
     """The entries of the one sheet that has boards; a workbook may have notes on others."""
     tables = read_tables(path)
     if len(tables) > 1:
-        tables = [table for table in tables if _has_boards(table)]
+        tables = [table for table in tables if _has_boards(table, size)]
     if len(tables) > 1:
         raise InputError(
             f"{tables[0].source} and {tables[1].source} both seem to hold boards. "
             "Put them on one sheet, or hide the sheets that are not in play."
         )
     for table in tables:
-        yield from block_entries(table) if has_blocks(table) else row_entries(table)
+        yield from (
+            block_entries(table, size)
+            if has_blocks(table, size)
+            else row_entries(table, size * size)
+        )
 
 
-def _has_boards(table: Table) -> bool:
-    full = (sum(map(numbers_in, row.cells)) >= len(SQUARES) - 1 for row in table.rows)
-    return any(full) or (has_blocks(table) and len(table.rows) >= SIDE)
+def _has_boards(table: Table, size: int) -> bool:
+    full = (sum(map(numbers_in, row.cells)) >= size * size - 1 for row in table.rows)
+    return any(full) or (has_blocks(table, size) and len(table.rows) >= size)
 
 
-def _document_entries(path: Path) -> Iterator[Entry]:
+def _document_entries(path: Path, size: int) -> Iterator[Entry]:
     """Boards by name, a list of boards or of records, or either under 'players' or 'boards'."""
     root = read_document(path)
     root = _under(root, _FIELD_KEYS, boards=False) or root
@@ -116,7 +124,7 @@ def _under(node: Node, keys: tuple[str, ...], *, boards: bool = True) -> Node | 
 def _is_board(node: Node) -> bool:
     """Is it about one board's worth of numbers, in rows or not, rather than a list of boards?"""
     if isinstance(node.value, list):
-        return 0 < max(map(_size, node.value), default=0) <= SIDE + 1
+        return 0 < max(map(_size, node.value), default=0) <= _LONGEST_ROW
     return isinstance(node.value, str) and numbers_in(node.value) > 1
 
 
@@ -124,4 +132,4 @@ def _size(node: Node) -> int:
     """How many numbers it holds. A mapping counts as a whole board, since it is never a row."""
     if isinstance(node.value, list):
         return sum(map(_size, node.value))
-    return numbers_in(node.value) if isinstance(node.value, str) else len(SQUARES)
+    return numbers_in(node.value) if isinstance(node.value, str) else SIZES[-1] ** 2

@@ -1,21 +1,23 @@
 """Many games among a field of boards, and the ranking that they give."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsworth.bingo.board import EXAMPLE, Board
+from oddsworth.bingo.board import Board, example
 from oddsworth.bingo.field import (
     MOST_BOARDS,
     Boards,
     check_playable,
     check_size,
     field_of,
+    field_rules,
     spare_names,
 )
-from oddsworth.bingo.rules import LINES, NUMBERS, SQUARES, THROWS, UNMARKABLE, marks
+from oddsworth.bingo.rules import Rules
 from oddsworth.core.errors import InputError, whole
 from oddsworth.core.numbers import Estimate, estimate_share
 from oddsworth.core.work import Progress, quiet, run_chunks, settle_seed, stream
@@ -24,10 +26,6 @@ MOST_GAMES = 10**12
 
 _TURNS_A_CHUNK = 40_000_000  # One board's part in one roll is a turn; this many take about 0.1 s.
 _BOARDS, _GAMES = range(2)  # The random streams.
-_WAIT = {
-    number: np.inf if number in UNMARKABLE else len(THROWS) / sum(marks(t, number) for t in THROWS)
-    for number in NUMBERS
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +52,7 @@ def play(
     *,
     games: int = 10_000,
     random: int = 0,
+    rules: Rules | None = None,
     seed: int | None = None,
     workers: int | None = None,
     progress: Progress = quiet,
@@ -61,15 +60,18 @@ def play(
     """Play `games` games among all the `boards` and `random` random ones, and rank them.
 
     `boards` maps names to boards, or lists boards, which are then called 'Board 1' and so on.
+    Without `rules`, a `Board` plays by its own and any other board by the standard ones.
     The result depends on the seed, and never on the number of `workers` (by default, all cores).
     A field in which no board can win is refused.
     """
     games, seed = whole("games", games, 1, MOST_GAMES), settle_seed(seed)
-    field = field_of(boards)
-    field |= _random_boards(whole("random", random, 0, MOST_BOARDS), field, seed)
+    field = field_of(boards, rules)
+    rules = field_rules(field, rules)
+    field |= _random_boards(whole("random", random, 0, MOST_BOARDS), field, rules, seed)
     if not field:
         raise InputError(
-            f'There are no boards. Give a file, a board like "{EXAMPLE}", or some random ones.'
+            f'There are no boards. Give a file, a board like "{example(rules)}", '
+            "or some random ones."
         )
     check_size(len(field))
     check_playable(field)
@@ -86,32 +88,42 @@ def games_a_chunk(boards: Sequence[Board]) -> int:
     Waiting in turn for each square of the field's easiest line is within a small factor of a
     game's length, from three or four rolls to the hundreds that a board of 2s needs.
     """
-    rolls = min(sum(_WAIT[board[s]] for s in line) for board in boards for line in LINES)
+    rolls = min(board._pace for board in boards)
     return max(1, int(_TURNS_A_CHUNK / (rolls * (len(boards) + 2))))
 
 
-def _random_boards(count: int, taken: Iterable[str], seed: int) -> dict[str, Board]:
+def _random_boards(count: int, taken: Iterable[str], rules: Rules, seed: int) -> dict[str, Board]:
     """Boards whose every square is equally likely to hold any number."""
-    dealt = np.random.default_rng(stream(seed, _BOARDS)).choice(NUMBERS, (count, len(SQUARES)))
-    return dict(zip(spare_names("Random", taken), map(Board, dealt.tolist()), strict=False))
+    luck = np.random.default_rng(stream(seed, _BOARDS))
+    dealt = luck.choice(rules._numbers, (count, len(rules._squares))).tolist()
+    boards = (Board(numbers, rules) for numbers in dealt)
+    return dict(zip(spare_names("Random", taken), boards, strict=False))
 
 
 def _wins(
     boards: Sequence[Board], games: int, seed: int, workers: int | None, progress: Progress
 ) -> list[float]:
     """Each board's wins, added up in the chunks' order so that even the rounding repeats."""
-    from oddsworth.bingo.kernel import count_wins, masks_of
+    from oddsworth.bingo.kernel import count_wins, layout_of
 
-    masks, size = masks_of(boards), games_a_chunk(boards)
-
-    def chunk(first: int) -> NDArray[np.float64]:
-        return count_wins(masks, min(size, games - first), stream(seed, _GAMES, first // size))
-
+    size = games_a_chunk(boards)
+    work = partial(_chunk, partial(count_wins, layout_of(boards)), games, size, seed)
     wins = np.zeros(len(boards))
-    for done, more in enumerate(run_chunks(chunk, range(0, games, size), workers), 1):
+    for done, more in enumerate(run_chunks(work, range(0, games, size), workers), 1):
         wins += more
         progress("Playing games", min(done * size, games), games)
     return [float(won) for won in wins]
+
+
+def _chunk(
+    count_wins: Callable[[int, np.random.SeedSequence], NDArray[np.float64]],
+    games: int,
+    size: int,
+    seed: int,
+    first: int,
+) -> NDArray[np.float64]:
+    """The wins in the `size` games from game `first` on, or in as many as are left."""
+    return count_wins(min(size, games - first), stream(seed, _GAMES, first // size))
 
 
 def _standing(name: str, board: Board, wins: float | None, games: int) -> Standing:

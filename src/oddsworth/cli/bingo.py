@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from oddsworth.cli.bingo_options import Dice, Marking, Numbers, Size, rules_of
 from oddsworth.cli.options import AsJson, Seed, group
 from oddsworth.cli.output import progress_bar, show
 from oddsworth.core.errors import InputError
@@ -28,6 +29,10 @@ def play(
     boards: Boards = None,
     games: Annotated[int, typer.Option(metavar="N", help="How many games to play.")] = 10_000,
     random: Annotated[int, typer.Option(metavar="K", help="Add this many random boards.")] = 0,
+    dice: Dice = None,
+    numbers: Numbers = None,
+    marking: Marking = None,
+    size: Size = None,
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
@@ -35,9 +40,12 @@ def play(
     from oddsworth import bingo
     from oddsworth.views.bingo import ranking, ranking_json
 
-    field = bingo.read_boards(*boards or ())
+    rules = rules_of(dice, numbers, marking, size)
+    field = bingo.read_boards(*boards or (), rules=rules)
     with progress_bar() as progress:
-        tournament = bingo.play(field, games=games, random=random, seed=seed, progress=progress)
+        tournament = bingo.play(
+            field, games=games, random=random, rules=rules, seed=seed, progress=progress
+        )
     show(ranking_json(tournament) if as_json else ranking(tournament))
 
 
@@ -52,13 +60,17 @@ def replay(
         list[str] | None,
         typer.Option(
             metavar="[NAME=]9,2,5",
-            help="The squares that a board marks, in order: 1 (top left) to 9 (bottom right), "
+            help="The squares that a board marks, in order: numbers from 1 at the top left, "
             "names like top-left, or ? to draw one. Repeat it for each board. Drawn if left out.",
         ),
     ] = None,
     picture: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also draw the game, as .png or .svg.")
     ] = None,
+    dice: Dice = None,
+    numbers: Numbers = None,
+    marking: Marking = None,
+    size: Size = None,
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
@@ -66,9 +78,11 @@ def replay(
     from oddsworth import bingo
     from oddsworth.views.bingo_replay import story, story_json
 
-    field = bingo.read_boards(*boards or ())
+    rules = rules_of(dice, numbers, marking, size)
+    field = bingo.read_boards(*boards or (), rules=rules)
     totals = None if rolls is None else _rolls(rolls)
-    game = bingo.replay(field, rolls=totals, picks=_picks(picks or [], list(field)), seed=seed)
+    wishes = _picks(picks or [], list(field), (rules or bingo.Rules()).size)
+    game = bingo.replay(field, rolls=totals, picks=wishes, rules=rules, seed=seed)
     lone = game.players[0].board if len(field) == 1 else None
     odds = bingo.odds_by_roll(lone, totals) if lone and totals else None
     if picture is not None:
@@ -87,7 +101,9 @@ def _rolls(typed: str) -> list[int]:
     return [int(total) for total in re.findall(r"\d+", typed)]
 
 
-def _picks(typed: list[str], names: list[str]) -> dict[str, list[tuple[int, int] | None]]:
+def _picks(
+    typed: list[str], names: list[str], size: int
+) -> dict[str, list[tuple[int, int] | None]]:
     """Each player's picks. Those without 'NAME=' go to the boards in order."""
     from oddsworth.bingo.field import name_key
 
@@ -98,21 +114,21 @@ def _picks(typed: list[str], names: list[str]) -> dict[str, list[tuple[int, int]
         if not name or name in picks:
             raise InputError("Give --picks once at most for each board, as NAME=9,2,5.")
         words = squares.split("," if "," in squares or not squares[:1].isdigit() else None)
-        picks[name] = [_square(word) for word in words]
+        picks[name] = [_square(word, size) for word in words]
     return picks
 
 
-def _square(word: str) -> tuple[int, int] | None:
+def _square(word: str, size: int) -> tuple[int, int] | None:
     """The square called '9' or 'bottom-right', or None for '?'."""
-    from oddsworth.bingo.game import SQUARE_NAMES
+    from oddsworth.bingo.places import square_name
 
     spelt = " ".join(word.casefold().replace("center", "centre").replace("-", " ").split())
-    for number, (square, name) in enumerate(SQUARE_NAMES.items(), 1):
-        if spelt in (str(number), name):
-            return square
+    for place in range(size * size):
+        if spelt in (str(place + 1), square_name(divmod(place, size), size)):
+            return divmod(place, size)
     if spelt != "?":
         raise InputError(
             f"--picks has no square {word.strip()!r}. Pick by place, not by the number shown: "
-            "1 (top left) to 9 (bottom right), or a name like top-middle or centre."
+            f"1 (top left) to {size * size} (bottom right), or a name like top-right."
         )
     return None

@@ -7,7 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from oddsworth.bingo import Board, Card, Standing, Tournament
-from oddsworth.bingo.field import BLOCKED
+from oddsworth.bingo.field import blocked
 from oddsworth.core.text import plural, shorten
 from oddsworth.views.numbers import Json, evidence, interval, number_json, percent
 from oddsworth.views.terminal import headline, note, report, table, text
@@ -41,8 +41,10 @@ def player_json(name: str, board: Board) -> Json:
 
 def never_win(players: Sequence[Standing | Card]) -> Text | None:
     """Points out the boards that can never win, if there are any."""
-    names = [player.name for player in players if not player.board.can_win]
-    return text(f"{listing(names)} can never win: {BLOCKED}.", "yellow") if names else None
+    stuck = {player.name: player.board for player in players if not player.board.can_win}
+    if not stuck:
+        return None
+    return text(f"{listing(list(stuck))} can never win: {blocked(stuck.values())}.", "yellow")
 
 
 def listing(names: Sequence[str], most: int = 6) -> str:

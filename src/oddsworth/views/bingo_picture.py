@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Rectangle
 
 from oddsworth.bingo import Card, Replay
-from oddsworth.bingo.rules import SIDE, SQUARES, Line, Square
+from oddsworth.bingo.rules import Line, Square
 from oddsworth.core.text import plural, shorten
 from oddsworth.views.bingo_replay import featured, moments, outcome, rolls_line
 from oddsworth.views.pictures import BLUE, FAINT, GREEN, INK, MUTED, ORANGE, figure, label
@@ -63,12 +63,13 @@ def _heading(game: Replay, width: int) -> list[str]:
 
 def _draw_card(axes: Axes, title: str, card: Card) -> None:
     """A board, its marks and its lines. Squares are a unit wide, centred on (column, row)."""
-    axes.set(xlim=(-0.55, SIDE - 0.45), ylim=(SIDE - 0.45, -0.55), aspect="equal")
+    far = card.board.rules.size - 0.45
+    axes.set(xlim=(-0.55, far), ylim=(far, -0.55), aspect="equal")
     axes.set_axis_off()
     won = bool(card.winning_lines)
     weight = "bold" if won else "normal"
     axes.set_title(label(title), fontsize=9.5, color=GREEN if won else INK, weight=weight)
-    for square in SQUARES:
+    for square in card.board.rules._squares:
         _draw_square(axes, card, square)
     for line in card.one_short:
         axes.plot(*_ends(line), color=ORANGE, linewidth=1.8, linestyle=_DASHES)

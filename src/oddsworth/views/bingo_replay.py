@@ -10,8 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from oddsworth.bingo import Card, Replay
-from oddsworth.bingo.game import SQUARE_NAMES
-from oddsworth.bingo.rules import LINES, SQUARES, Line, Square
+from oddsworth.bingo.places import line_name, square_name
+from oddsworth.bingo.rules import Line, Square
 from oddsworth.core.text import plural
 from oddsworth.views.bingo import listing, never_win, player_json
 from oddsworth.views.numbers import Json, fraction, number_json, percent
@@ -20,17 +20,6 @@ from oddsworth.views.terminal import headline, note, report, table, text
 MOST_CARDS = 12
 MOST_FRAMES = 8
 
-_LINE_NAMES = dict(
-    zip(
-        LINES,
-        (
-            *("top row", "middle row", "bottom row"),
-            *("left column", "middle column", "right column"),
-            *("diagonal from the top left", "diagonal from the top right"),
-        ),
-        strict=True,
-    )
-)
 _LEGEND = "<5> just marked   [5] marked   *5* winning line   5? would complete a line"
 
 Odds = Mapping[int, Fraction]
@@ -83,7 +72,7 @@ def outcome(game: Replay) -> str:
     who = listing([card.name for card in winners], 3)
     if len(winners) > 1:
         return f"{who} split the win on roll {rolls}."
-    lines = listing([f"the {_LINE_NAMES[line]}" for line in winners[0].winning_lines])
+    lines = listing([f"the {line_name(line)}" for line in winners[0].winning_lines])
     return f"{who} wins on roll {rolls} with {lines}."
 
 
@@ -110,9 +99,10 @@ def moments(card: Card) -> list[int]:
 def _strip(card: Card, game: Replay) -> Group:
     """One board's frames side by side, and its game in words."""
     frames = [_frame(card.after(roll), game.rolls[roll - 1]) for roll in moments(card)]
+    size = card.board.rules.size
     facts = {
-        "Marked": [f"{card.board[square]} ({SQUARE_NAMES[square]})" for square in card.marked],
-        "Won with": [_LINE_NAMES[line] for line in card.winning_lines],
+        "Marked": [f"{card.board[square]} ({square_name(square, size)})" for square in card.marked],
+        "Won with": [line_name(line) for line in card.winning_lines],
         "One short": [_needs(card, line) for line in card.one_short],
     }
     return Group(
@@ -124,16 +114,17 @@ def _strip(card: Card, game: Replay) -> Group:
 
 def _needs(card: Card, line: Line) -> str:
     [gap] = set(line) - set(card.marked)
-    return f"{_LINE_NAMES[line]} (needs {card.board[gap]})"
+    return f"{line_name(line)} (needs {card.board[gap]})"
 
 
 def _frame(card: Card, total: int) -> Text:
     """A board as it stood after its last roll."""
     frame = Text.assemble(note(f"Roll {len(card.marks)}: {total}"))
-    for square in SQUARES:
+    width = max(4, len(str(card.board.rules.numbers[1])) + 2)
+    for square in card.board.rules._squares:
         shape, style = _look(card, square)
         frame.append("" if square[1] else "\n")
-        frame.append(shape.format(card.board[square]).rjust(4), style)
+        frame.append(shape.format(card.board[square]).rjust(width), style)
     return frame
 
 
