@@ -1,0 +1,97 @@
+"""Games played for what a tournament does not record: their lengths, and their ties."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from oddsworth.bingo.board import Board
+from oddsworth.bingo.chain import Real, Whole, line_masks, throws_of
+from oddsworth.core.kernels import kernel
+from oddsworth.core.numbers import Estimate, estimate_mean, estimate_share
+from oddsworth.core.work import Progress, quiet, run_chunks, stream
+
+GAMES = 20_000
+_ROLLS, _TIES = 10, 11  # Random streams, apart from a tournament's.
+
+
+def sampled_rolls(board: Board, seed: int) -> Real:
+    """The lengths of `GAMES` games of a lone board that can win."""
+    return _games([board], stream(seed, _ROLLS))[0]
+
+
+def sampled_mean(lengths: Real) -> Estimate | None:
+    return estimate_mean(lengths.sum(), np.square(lengths).sum(), len(lengths))
+
+
+def sampled_tie(
+    boards: Sequence[Board], games: int, seed: int, workers: int | None, progress: Progress = quiet
+) -> Estimate:
+    """The chance that boards finish together, from at least `games` games."""
+    chunks, ties = range(-(-games // GAMES)), 0
+    for done, more in enumerate(run_chunks(partial(_ties, boards, seed), chunks, workers), 1):
+        ties += more
+        progress("Counting ties", done * GAMES, len(chunks) * GAMES)
+    return estimate_share(ties, len(chunks) * GAMES)
+
+
+def _ties(boards: Sequence[Board], seed: int, chunk: int) -> int:
+    return int((_games(boards, stream(seed, _TIES, chunk))[1] > 1).sum())
+
+
+def _games(boards: Sequence[Board], source: np.random.SeedSequence) -> tuple[Real, Whole]:
+    throws, lengths, winners = throws_of(boards), np.zeros(GAMES), np.zeros(GAMES, np.int64)
+    lines, luck = line_masks(boards[0].rules), np.random.default_rng(source)
+    _play_out(throws.masks, throws.chances, lines, luck, lengths, winners)
+    return lengths, winners
+
+
+@kernel
+def _play_out(
+    masks: Whole,
+    chances: Real,
+    lines: Whole,
+    luck: np.random.Generator,
+    lengths: Real,
+    winners: Whole,
+) -> None:
+    """Fill in each game's length and number of winners.
+
+    Rolls that mark nothing are not made: their number is geometric and is drawn at once, so a
+    board that waits a million rolls for a rare total takes no longer than any other.
+    """
+    throws, boards = masks.shape
+    marked, so_far = np.zeros(boards, np.int64), np.zeros(throws)
+    for game in range(len(lengths)):
+        marked[:] = 0
+        while winners[game] == 0:
+            moving = 0.0
+            for throw in range(throws):
+                free = 0
+                for board in range(boards):
+                    free |= masks[throw, board] & ~marked[board]
+                moving += chances[throw] * (free != 0)
+                so_far[throw] = moving
+            lengths[game] += 1
+            if moving < 1:
+                lengths[game] += np.floor(luck.standard_exponential() / -np.log1p(-moving))
+            point, throw = luck.random() * moving, 0
+            for earlier in range(throws - 1):
+                throw += int(so_far[earlier] <= point)
+            for board in range(boards):
+                marked[board] |= _any_bit(masks[throw, board] & ~marked[board], luck.random())
+                won = False
+                for line in lines:
+                    won |= marked[board] & line == line
+                winners[game] += won
+
+
+@kernel
+def _any_bit(bits: int, point: float) -> int:
+    """The set bit that lies `point` of the way through them all, or 0 if there is none."""
+    count, rest = 0, bits
+    while rest:
+        count, rest = count + 1, rest & (rest - 1)
+    for _ in range(int(point * count)):
+        bits &= bits - 1
+    return bits & -bits
