@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench books
 
 demo: .venv/.has-test
 	$(BIN)/oddsworth solve little-cooperation
@@ -16,6 +16,9 @@ lint: .venv/.has-lint
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict src
 	$(BIN)/lint-imports
+
+books: .venv/.has-test
+	$(BIN)/python -m oddsworth.ayto.bookmaking
 
 bench: .venv/.has-bench
 	$(BIN)/python -m benchmarks $(ONLY)

@@ -17,7 +17,7 @@ from oddsworth.ayto.matchings import Matchings, pack
 from oddsworth.ayto.planner import BOOK_COUPLES, BOOK_DAYS, Planner
 from oddsworth.ayto.playout import NO_BOOK, Book, Wins, key_of, parts_after, play_out
 from oddsworth.ayto.position import Position
-from oddsworth.ayto.rollouts import best_move, own_move
+from oddsworth.ayto.rollouts import own_move, ranked_moves
 from oddsworth.core.work import run_chunks
 
 SMALLEST = 100  # Matchings in a position that gets a move of its own.
@@ -34,7 +34,8 @@ class Choice(NamedTuple):
 
 def make_book(planner: Planner, smallest: int = SMALLEST) -> Iterator[tuple[Book, Wins]]:
     """The book as it stands after each turn, with the wins by day that it gives from day 2 on."""
-    plan, entries, turn = planner.plan, {}, 4
+    plan, turn = planner.plan, 4
+    entries: dict[int, int] = {}
     positions = list(_second_mornings(planner))
     wins = np.sum([play_out(matchings, turn, -1, plan, NO_BOOK) for matchings in positions], axis=0)
     while positions and turn < 2 * plan.days:
@@ -56,9 +57,9 @@ def _second_mornings(planner: Planner) -> Iterator[Matchings]:
 
 def _choose(plan: Plan, turn: int, smallest: int, matchings: Matchings) -> Choice:
     [(own, before)] = own_move(matchings, turn, plan).items()
-    if len(matchings) < smallest and not (plan.cautious and before[plan.days + 1 :].any()):
+    if len(matchings) < smallest and not (plan.caution and before[plan.days + 1 :].any()):
         return Choice(None, [], 0 * before)
-    move, wins = best_move(matchings, turn, plan, {own: before}, WIDTH, persist=True)
+    move, wins = ranked_moves(matchings, turn, plan, {own: before}, WIDTH, persist=True)[0]
     entry = None if move == own else (key_of(matchings, turn, plan), move)
     return Choice(entry, parts_after(matchings, turn, move, plan.couples), wins - before)
 

@@ -32,7 +32,7 @@ class Plan(NamedTuple):
 
     couples: int
     days: int
-    cautious: bool
+    caution: int
     outlooks: NDArray[np.int64]
 
 
@@ -41,8 +41,8 @@ def judges_of(matchings: Matchings, day: int, plan: Plan) -> tuple[Matchings, Co
     """The matchings or a sample of them, and what tomorrow's positions cost by that measure."""
     days_left = min(max(plan.days - day, 0), HORIZON)
     if len(matchings) <= JUDGES:
-        return matchings, plan.outlooks[days_left if plan.cautious else 0]
-    costs = outlook(JUDGES, len(matchings), days_left, plan.cautious)
+        return matchings, plan.outlooks[days_left if plan.caution else 0]
+    costs = outlook(JUDGES, len(matchings), days_left, plan.caution)
     return sample(matchings, JUDGES, len(matchings)), costs
 
 

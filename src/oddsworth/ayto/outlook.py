@@ -5,6 +5,7 @@ alike in any order and on any machine.
 """
 
 from functools import cache
+from math import factorial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,8 @@ DAY = 1 << 12
 """The cost of one day for one secret."""
 HORIZON = 9
 """With more days left than this, no position is in danger."""
+NONE, WIN_MOST, WIN_ALL = range(3)
+"""Degrees of caution. With none, only days count."""
 
 
 @kernel
@@ -32,35 +35,40 @@ def _days(size: float) -> float:
 
 
 @kernel
-def _danger(size: float, days_left: int) -> float:
+def _danger(size: float, days_left: int, caution: int) -> float:
     """A penalty, in days a secret, for being likely to lose.
 
-    One part is the share that will be lost, which sets in at sizes 8.4 times larger for each day
-    left. The other sets in earlier, since the unluckiest answers divide the matchings by only about
-    5.5 a day. It is steep, and so makes play like minimax wherever every game can still be won.
+    The share that will be lost reaches a half at sizes 8.4 times larger for each day left. Where
+    every game may yet be won, the penalty is far steeper, which makes play like minimax. It also
+    sets in earlier, since the unluckiest answers divide the matchings by only about 5.5 a day.
     """
     if days_left < 2:
         return 1e5 * (1 if days_left == 0 else max(size - 2, 0) / size)
     lost, at_risk = size / 45, size / 14
     for _ in range(days_left - 2):
         lost, at_risk = lost / 8.4, at_risk / 5.5
-    lost, at_risk = lost**8, at_risk**8
+    lost, at_risk = (lost**8, at_risk**8) if caution == WIN_ALL else (lost**2, 0.0)
     return 1e5 * lost / (1 + lost) + at_risk / (1 + at_risk / 1e4)
 
 
+def caution_for(couples: int, days: int) -> int:
+    """WIN_ALL where there is time to win nearly every game, and otherwise WIN_MOST."""
+    return WIN_ALL if factorial(couples) < 0.45 * 8.4 ** (min(days, 20) - 2) else WIN_MOST
+
+
 @kernel
-def outlook(judges: int, total: int, days_left: int, cautious: bool) -> Costs:
+def outlook(judges: int, total: int, days_left: int, caution: int) -> Costs:
     """A morning's cost by its number of judges, up to twice the `judges` of `total` matchings."""
     costs = np.zeros(2 * judges + 1, np.int64)
     for count in range(1, len(costs)):
         size = count * total / judges
-        days = _days(size) + (_danger(size, days_left) if cautious else 0)
+        days = _days(size) + (_danger(size, days_left, caution) if caution else 0)
         costs[count] = count * round(days * DAY)
     return costs
 
 
 @cache
-def outlooks(cautious: bool) -> NDArray[np.int64]:
+def outlooks(caution: int) -> NDArray[np.int64]:
     """The costs where every matching is a judge, in a row for each number of days left."""
-    rows = range(HORIZON + 1) if cautious else [0]
-    return np.array([outlook(JUDGES, JUDGES, left, cautious) for left in rows])
+    rows = range(HORIZON + 1) if caution else [0]
+    return np.array([outlook(JUDGES, JUDGES, left, caution) for left in rows])

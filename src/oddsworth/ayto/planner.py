@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from oddsworth.ayto.lookahead import Plan
 from oddsworth.ayto.matchings import Couple, Matchings, Seating, unpack
-from oddsworth.ayto.outlook import outlooks
+from oddsworth.ayto.outlook import NONE, caution_for, outlooks
 from oddsworth.ayto.playout import NO_BOOK, Book, move_in, play_out
 from oddsworth.ayto.position import Position
-from oddsworth.ayto.rollouts import best_move, own_move
+from oddsworth.ayto.rollouts import own_move, ranked_moves
 from oddsworth.ayto.strategy import Strategy
 
 BOOK_COUPLES = BOOK_DAYS = 10
@@ -32,10 +32,14 @@ class Planner(Strategy):
 
     @property
     def plan(self) -> Plan:
-        cautious = self.name == "safe"
+        caution = caution_for(self.couples, self.days) if self.name == "safe" else NONE
         # The book wins every game in time, so further days are of no use to it.
-        days = BOOK_DAYS if cautious and self.couples == BOOK_COUPLES else 1 << 30
-        return Plan(self.couples, min(self.days, days), cautious, outlooks(cautious))
+        days = BOOK_DAYS if caution and self.couples == BOOK_COUPLES else 1 << 30
+        return Plan(self.couples, min(self.days, days), caution, outlooks(caution))
+
+    @property
+    def piece(self) -> int:
+        return super().piece if self.couples <= _SMALL_GAME else _ONE_GO
 
     def booth(self, now: Position) -> Couple:
         if now.listed is None:
@@ -55,7 +59,7 @@ class Planner(Strategy):
     def _move(self, matchings: Matchings, turn: int) -> int:
         if self._rolls_out(matchings):
             own = own_move(matchings, turn, self.plan)
-            return best_move(matchings, turn, self.plan, own, _WIDTH)[0]
+            return ranked_moves(matchings, turn, self.plan, own, _WIDTH, persist=False)[0][0]
         return move_in(matchings, turn, self.plan, self._book)
 
     def _rolls_out(self, matchings: Matchings) -> bool:

@@ -33,7 +33,7 @@ NO_BOOK = Book(np.zeros(0, np.int64), np.zeros(0, np.int64))
 @kernel
 def key_of(matchings: Matchings, turn: int, plan: Plan) -> int:
     """A 44-bit hash of a position. Only a cautious plan cares how many days are left."""
-    key = 2 * plan.days - turn if plan.cautious else turn % 2
+    key = 2 * plan.days - turn if plan.caution else turn % 2
     for matching in matchings:
         key += _stir(matching)
     return _stir(key) >> 19

@@ -38,7 +38,7 @@ RANKINGS: dict[str, Callable[..., Costs]] = {"entropy": _entropy, "minimax": _mi
 """Each gives its costs, for outcomes of up to `most` matchings."""
 SEARCHES = ("sample", "local", "all")
 NAMES = (*RANKINGS, "random", "safe", "quick", "optimal")
-_ALIASES = {"best": "minimax"}
+_ALIASES = {"best": "safe"}
 
 
 def settle_strategy(name: object) -> str:

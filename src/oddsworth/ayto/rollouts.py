@@ -8,7 +8,7 @@ from math import isqrt
 
 import numpy as np
 
-from oddsworth.ayto.kernels import count_couples, score, slice_matchings
+from oddsworth.ayto.kernels import Outcomes, count_couples, score, slice_matchings
 from oddsworth.ayto.lookahead import (
     UNPRICED,
     Plan,
@@ -27,7 +27,7 @@ _WIDER = 4  # How many times more candidates are tried where the usual ones all 
 def merit(wins: Wins, plan: Plan) -> tuple[int, int]:
     """Lower is better: games lost and then days if the plan is cautious, or the other way round."""
     lost, days = int(wins[plan.days + 1 :].sum()), int(wins @ np.arange(len(wins)))
-    return (lost, days) if plan.cautious else (days, lost)
+    return (lost, days) if plan.caution else (days, lost)
 
 
 def own_move(matchings: Matchings, turn: int, plan: Plan) -> dict[int, Wins]:
@@ -36,38 +36,34 @@ def own_move(matchings: Matchings, turn: int, plan: Plan) -> dict[int, Wins]:
     return {move: play_out(matchings, turn, move, plan, NO_BOOK)}
 
 
-def best_move(
-    matchings: Matchings,
-    turn: int,
-    plan: Plan,
-    known: dict[int, Wins],
-    width: int,
-    *,
-    persist: bool = False,
-) -> tuple[int, Wins]:
-    """The best of the `known` moves and about `width` others, and the wins that it leads to.
+def ranked_moves(
+    matchings: Matchings, turn: int, plan: Plan, known: dict[int, Wins], width: int, persist: bool
+) -> list[tuple[int, Wins]]:
+    """The `known` moves and about `width` others, best first, with the wins that each leads to.
 
     With `persist`, a cautious plan tries more of them while it still loses a game.
     """
-    results = dict(known)
-    for number, move in enumerate(_candidates(matchings, turn, plan, width * _WIDER**persist)):
-        if number >= (width if turn % 2 else isqrt(2 * width)) and not (
-            persist and plan.cautious and min(merit(wins, plan) for wins in results.values())[0]
-        ):
+    results, most = dict(known), width * _WIDER if persist else width
+    if turn % 2:
+        usual, candidates = width, _ceremonies(matchings, turn // 2, plan, most)
+    else:  # Few booths are nearly even.
+        usual, candidates = isqrt(2 * width), _booths(matchings, plan.couples, most // 2)
+    for number, move in enumerate(candidates):
+        losing = plan.caution and all(merit(wins, plan)[0] for wins in results.values())
+        if number >= usual and not (persist and losing):
             break
         if move not in results:
             results[move] = play_out(matchings, turn, move, plan, NO_BOOK)
-    return min(results.items(), key=lambda result: merit(result[1], plan))
+    return sorted(results.items(), key=lambda result: merit(result[1], plan))
 
 
-def _candidates(matchings: Matchings, turn: int, plan: Plan, most: int) -> Iterator[int]:
-    if turn % 2:
-        return _ceremonies(matchings, turn // 2, plan, most)
+def _booths(matchings: Matchings, couples: int, most: int) -> Iterator[int]:
     if len(matchings) <= _SYMMETRIC:
-        return iter(shortlist_booths(matchings, plan.couples, most // 2).tolist())
-    counts = count_couples(matchings, plan.couples).ravel()
-    unevenness, booths = np.unique(np.abs(2 * counts - len(matchings)), return_index=True)
-    return iter(booths[unevenness < len(matchings)][: most // 2].tolist())
+        yield from shortlist_booths(matchings, couples, most).tolist()
+    else:
+        counts = count_couples(matchings, couples).ravel()
+        unevenness, booths = np.unique(np.abs(2 * counts - len(matchings)), return_index=True)
+        yield from booths[unevenness < len(matchings)][:most].tolist()
 
 
 def _ceremonies(matchings: Matchings, day: int, plan: Plan, most: int) -> Iterator[int]:
@@ -77,7 +73,8 @@ def _ceremonies(matchings: Matchings, day: int, plan: Plan, most: int) -> Iterat
     seatings, prices = shortlist_ceremonies(
         judges, plan.couples, day >= plan.days, costs, 200 * most, most * 8**sampled
     )
-    slices, splits = slice_matchings(matchings, plan.couples), set()
+    slices = slice_matchings(matchings, plan.couples)
+    splits: set[Outcomes] = set()
     for seating in seatings[prices < UNPRICED].tolist():
         split = score(slices, len(matchings), seating)
         if len(splits) < most and not (sampled and split in splits):

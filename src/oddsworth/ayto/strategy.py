@@ -51,7 +51,7 @@ class Strategy:
 
             return custom_strategy(couples, days, name, seed, luck).searching(search)
         name = settle_strategy(name)
-        return _class_of(name)(couples, days, name, seed, luck).searching(search)
+        return _class_of(name, couples)(couples, days, name, seed, luck).searching(search)
 
     def searching(self, search: str) -> "Strategy":
         """The same strategy with a user's choice of search."""
@@ -104,8 +104,11 @@ def _is_custom(name: object) -> bool:
     return callable(name) or hasattr(name, "booth") or hasattr(name, "ceremony")
 
 
-def _class_of(name: str) -> type[Strategy]:
+def _class_of(name: str, couples: int) -> type[Strategy]:
     """Imported on demand, since strategies load Numba."""
+    from oddsworth.ayto.optimal import MOST_SOLVED
+
+    name = "optimal" if name == "safe" and couples <= MOST_SOLVED else name
     module, title = _CLASSES[name].split(".")
     found: type[Strategy] = getattr(import_module(f"oddsworth.ayto.{module}"), title)
     return found
