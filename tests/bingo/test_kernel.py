@@ -2,11 +2,13 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
-from oddsworth.bingo import Board
-from oddsworth.bingo.kernel import count_wins, masks_of
+from oddsworth import OddsworthError
+from oddsworth.bingo import Board, Rules
+from oddsworth.bingo.kernel import count_wins, layout_of
+from oddsworth.bingo.rules import STANDARD
 from oddsworth.core.work import stream
 
 LINES = [{0, 1, 2}, {3, 4, 5}, {6, 7, 8}, {0, 3, 6}, {1, 4, 7}, {2, 5, 8}, {0, 4, 8}, {2, 4, 6}]
@@ -17,9 +19,42 @@ fields = st.lists(boards, min_size=1, max_size=12).filter(
 )
 
 
-def slow_wins(field, games, seed):
+@st.composite
+def house_rules(draw):
+    dice = draw(st.sampled_from(["d2", "d20", "d100", "2d6", "3d6", "2d20", "4d4", "5d20", "6d16"]))
+    lowest = draw(st.integers(1, 40))
+    numbers = lowest, draw(st.integers(lowest, 100))
+    marking, size = draw(st.sampled_from(["multiples", "exact"])), draw(st.integers(2, 5))
+    try:
+        return Rules(dice, numbers, marking, size)
+    except OddsworthError:
+        assume(False)
+
+
+@st.composite
+def house_fields(draw):
+    """Boards of mostly easy numbers, so that games are short and choices are many."""
+    rules = draw(house_rules())
+    easy = sorted(rules._waits, key=rules._waits.get)[: draw(st.integers(1, 12))]
+    luck = np.random.default_rng(draw(st.integers(0, 999)))
+    dealt = luck.choice(easy, (draw(st.integers(1, 5)), rules.size**2)).tolist()
+    field = [Board(numbers, rules) for numbers in dealt]
+    assume(min(board._pace for board in field) < 300)
+    return field
+
+
+def lines_of(size):
+    grid = np.arange(size * size).reshape(size, size)
+    return [set(line) for line in (*grid, *grid.T, grid.diagonal(), np.fliplr(grid).diagonal())]
+
+
+def slow_wins(field, games, seed, rules=STANDARD):
     """The rule sheet, played with NumPy's own generator: one draw a roll, and one a board."""
     generator, wins = np.random.SFC64(stream(seed)), [Fraction(0)] * len(field)
+    (dice, sides), lines = map(int, rules.dice.split("d")), lines_of(rules.size)
+
+    def fits(number, total):
+        return number == total if rules.marking == "exact" else number % total == 0
 
     def below(limit):
         return (int(generator.random_raw()) >> 11) * limit >> 53
@@ -27,12 +62,12 @@ def slow_wins(field, games, seed):
     for _ in range(games):
         marked, winners = [set() for _ in field], []
         while not winners:
-            total = sum(divmod(below(36), 6)) + 2
+            total = sum(np.unravel_index(below(sides**dice), [sides] * dice)) + dice
             for board, marks in zip(field, marked, strict=True):
-                choices = [i for i in range(9) if board[i] % total == 0 and i not in marks]
+                choices = [i for i in range(len(board)) if fits(board[i], total) and i not in marks]
                 rank = below(len(choices))
                 marks.update(choices[rank : rank + 1])
-            winners = [n for n, marks in enumerate(marked) if any(line <= marks for line in LINES)]
+            winners = [n for n, marks in enumerate(marked) if any(line <= marks for line in lines)]
         for winner in winners:
             wins[winner] += Fraction(1, len(winners))
     return wins
@@ -43,5 +78,15 @@ def slow_wins(field, games, seed):
 @example([[2] * 9], 5, 0)
 @example([[12] * 9] * 7, 20, 1)
 def test_the_kernel_plays_the_same_games_as_its_slow_twin(field, games, seed):
-    fast = count_wins(masks_of([Board(board) for board in field]), games, stream(seed))
+    fast = count_wins(layout_of([Board(board) for board in field]), games, stream(seed))
     assert list(fast) == pytest.approx(slow_wins(field, games, seed), abs=1e-12)
+
+
+@settings(max_examples=80)
+@given(house_fields(), st.integers(0, 2**64))
+@example([Board([12] * 25, Rules(size=5))] * 5, 0)
+@example([Board([12] * 16, Rules(size=4))] * 5, 0)
+def test_it_does_so_under_any_house_rules(field, seed):
+    numbers = [sum(board.rows, ()) for board in field]
+    slow = slow_wins(numbers, 6, seed, field[0].rules)
+    assert list(count_wins(layout_of(field), 6, stream(seed))) == pytest.approx(slow, abs=1e-12)

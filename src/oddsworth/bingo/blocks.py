@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import filterfalse, groupby
 
-from oddsworth.bingo.cells import is_moment, is_remark, is_text, numbers_in, passed_over
+from oddsworth.bingo.cells import is_moment, is_remark, is_text, numbers_in
 from oddsworth.bingo.field import Entry
 from oddsworth.core.tables import Row, Table
 
+_LETTERS = re.compile(r"(B I N G O ?)+", re.IGNORECASE)
 _LABEL = re.compile(r"^(name|player):", re.IGNORECASE)
 
 
@@ -27,19 +28,27 @@ def has_blocks(table: Table, size: int) -> bool:
     return bare > 0 and 2 * bare >= len(rows)
 
 
-def block_entries(table: Table, size: int) -> Iterator[Entry]:
-    """An entry for each block, and for each name under the first block that has no block."""
-    bands = _bands([row for row in table.rows if not is_remark(row)], size)
+def block_entries(table: Table, size: int, skipped: list[str]) -> Iterator[Entry]:
+    """An entry for each block, and for each name under the first block that has no block.
+
+    The place of a heading that could also be a player without a board is added to `skipped`.
+    """
+    bands = _bands([row for row in table.rows if not _is_decoration(row)], size)
     first = next(at for at, band in enumerate(bands) if band.rows)
     if first and (title := bands[first - 1].names):
-        passed_over(table, title)
+        skipped.append(table.place(title))
     for band in bands[first:]:
         yield from _entries(band, table, size)
 
 
+def _is_decoration(row: Row) -> bool:
+    """Is it a comment, or the letters over the columns of a traditional card?"""
+    return is_remark(row) or _LETTERS.fullmatch(" ".join(filter(None, row.cells))) is not None
+
+
 def _holds_numbers(row: Row, size: int) -> bool:
     """A row with one number is a name like '42', and so is a row of such names spaced out."""
-    one_gap = len(row.cells) == size and sum(map(numbers_in, row.cells)) == size - 1
+    one_gap = len(row.cells) == size and sum(map(numbers_in, row.cells)) == size - 1 > 1
     return _longest_run(row) > 1 or one_gap
 
 

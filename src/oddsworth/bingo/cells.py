@@ -1,11 +1,10 @@
 """What a spreadsheet's cells seem to hold. These guesses find the layout; `Board` has the say."""
 
-import logging
 import re
 from functools import lru_cache
 
 from oddsworth.bingo.board import numeral, words
-from oddsworth.core.tables import Row, Table
+from oddsworth.core.tables import Row
 
 _MOMENT = re.compile(r".*\d:\d\d.*|\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4}")
 
@@ -36,10 +35,3 @@ def is_text(cell: str) -> bool:
 def is_remark(row: Row) -> bool:
     """Is it a comment? A '#' also heads a column of row numbers, and starts '#1 fan'."""
     return bool(re.match(r"#\D", row.cells[0])) and sum(map(numbers_in, row.cells)) < 2
-
-
-def passed_over(table: Table, row: Row) -> None:
-    """Say that a row was skipped, where it could also be a player whose board is missing."""
-    logging.getLogger("oddsworth").info(
-        "%s holds no board, so it is read as a heading.", table.place(row)
-    )

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
 
-from oddsworth.bingo.cells import is_remark, is_text, numbers_in, passed_over
+from oddsworth.bingo.cells import is_remark, is_text, numbers_in
 from oddsworth.bingo.field import Entry
 from oddsworth.core.errors import InputError
 from oddsworth.core.tables import Row, Table
@@ -17,7 +17,7 @@ _NAME = re.compile(
 )
 _NAME_HINT = re.compile(r"\b((nick|user|sur|first|last|player|team)?name|player|student|team)\b")
 _NAME_PART = re.compile(r"(first|given|last|family|sur|fore) ?name")
-_SQUARE = re.compile(r"\D*\d(\D*\d)?\D*|[a-i]")
+_SQUARE = re.compile(r"\D*\d(\D*\d)?\D*|[a-y]")
 _ASIDE = re.compile(
     r"|no|nr|number|.*\b(id|index|time|timestamp|date|e ?mail|age|class|year|grade|score|total"
     r"|points|rank|wins|notes?|comments?|unnamed)\b.*"
@@ -27,10 +27,13 @@ Columns = dict[int, list[str]]
 """The cells that are not blank, by column."""
 
 
-def row_entries(table: Table, count: int) -> Iterator[Entry]:
-    """An entry for each row under the title and the header, if any. A board has `count` squares."""
+def row_entries(table: Table, count: int, skipped: list[str]) -> Iterator[Entry]:
+    """An entry for each row under the title and the header, if any. A board has `count` squares.
+
+    The place of a heading that could also be a player without a board is added to `skipped`.
+    """
     table = table._replace(rows=[_unjoined(row, count) for row in table.rows])
-    header, rows = _header_and_rows(table, count)
+    header, rows = _header_and_rows(table, count, skipped)
     columns: Columns = defaultdict(list)
     for row in rows:
         for column, cell in enumerate(row.cells):
@@ -54,9 +57,14 @@ def row_entries(table: Table, count: int) -> Iterator[Entry]:
 def _unjoined(row: Row, count: int) -> Row:
     """A plain list's line, 'Ann: 8 7 10/11 18 11/10 7 12', as a name and a board."""
     name, *board = re.split(r"[:=](?=[^:=]*$)", row.cells[0])
-    if len(row.cells) == 1 and board and numbers_in(board[0]) >= count - 2:
+    if len(row.cells) == 1 and board and numbers_in(board[0]) >= _nearly(count):
         return Row(row.number, (name, *board))
     return row
+
+
+def _nearly(count: int) -> int:
+    """The fewest numbers that are surely an attempt at a board, and not part of a title."""
+    return max(count - 2, 3)
 
 
 def _heading(cell: str) -> str:
@@ -64,10 +72,12 @@ def _heading(cell: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", cell.casefold()))
 
 
-def _header_and_rows(table: Table, count: int) -> tuple[tuple[str, ...], list[Row]]:
+def _header_and_rows(
+    table: Table, count: int, skipped: list[str]
+) -> tuple[tuple[str, ...], list[Row]]:
     """The header's cells and the rows under it, less comments and repeats of the header."""
     rows = [row for row in table.rows if not is_remark(row)]
-    top = list(takewhile(lambda row: not _is_entry(row, count, count - 2), rows))
+    top = list(takewhile(lambda row: not _is_entry(row, count, _nearly(count)), rows))
     headers = [
         row for row in top if _filled(row) > 1 and _heads_names(row) and not _is_entry(row, count)
     ]
@@ -75,7 +85,7 @@ def _header_and_rows(table: Table, count: int) -> tuple[tuple[str, ...], list[Ro
         top = list(takewhile(lambda row: not _is_entry(row, count), rows))
         headers = [row for row in top if _filled(row) > 1]
         if top and len(top) < len(rows):
-            passed_over(table, top[-1])
+            skipped.append(table.place(top[-1]))
     if not headers:
         return (), rows[len(top) :]
     header = max(headers, key=lambda row: (_filled(row), row.number))
@@ -145,12 +155,22 @@ def _unheaded_name_column(texts: list[int], columns: Columns, where: str, count:
 def _numbered_squares(headings: dict[int, str], names: list[int], count: int) -> list[int]:
     """The columns headed like 'square 1' or 'r1c1', in order, if there is one for each square."""
     found = [c for c, heading in headings.items() if c not in names and _SQUARE.fullmatch(heading)]
-    if len(found) != count or len({len(headings[column]) for column in found}) > 1:
+    shapes = {re.sub(r"\d+", "0", headings[column]) for column in found}
+    if len(found) != count or len(set(map(len, shapes))) > 1:
         return []
     spelt = [headings[column] for column in found]
-    if len(spelt[0]) == 2 and spelt == sorted(spelt, key=lambda heading: heading[::-1]):
-        return found  # a1, b1, c1, a2: the letter is the column, as in a spreadsheet.
-    return sorted(found, key=headings.__getitem__)
+    if all(re.fullmatch(r"[a-z]\d", heading) for heading in spelt) and len(shapes) > 1:
+        # a1, b1, c1, a2: the letter is the column, as in a spreadsheet or on a B-I-N-G-O card.
+        if shapes == {f"{letter}0" for letter in "bingo"}:
+            return sorted(found, key=lambda c: (headings[c][1], "bingo".index(headings[c][0])))
+        if spelt == sorted(spelt, key=lambda heading: heading[::-1]):
+            return found
+    return sorted(found, key=lambda column: _padded(headings[column]))
+
+
+def _padded(heading: str) -> str:
+    """A heading that sorts by its numbers, so that 'square 2' comes before 'square 10'."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(2), heading)
 
 
 def _board_columns(

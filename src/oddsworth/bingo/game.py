@@ -1,11 +1,10 @@
 """One game, roll by roll."""
 
-from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate, count, islice
+from itertools import count, islice
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from oddsworth.core.errors import InputError, LimitError, suggest, whole
 from oddsworth.core.work import settle_seed, stream
 
 MOST_ROLLS = 1_000
+MOST_STEPS = 300_000  # Of exact odds on given rolls: enough for any 3 x 3 board.
 
 _ROLLS, _PICKS = range(2)  # Two random streams, so that another pick changes no later roll.
 
@@ -57,6 +57,11 @@ class Replay:
     rolls: tuple[int, ...]
     spare_rolls: tuple[int, ...]
     players: tuple[Card, ...]
+
+    @property
+    def rules(self) -> Rules:
+        """The rules that were played by."""
+        return self.players[0].board.rules
 
     @property
     def winners(self) -> tuple[Card, ...]:
@@ -110,24 +115,36 @@ def odds_by_roll(
     """The exact chance that a lone board wins on each of these rolls, with random picks.
 
     Rolls count from 1, and those that cannot win are left out. What the chances lack of 1 is the
-    chance of no win at all.
+    chance of no win at all. A large board with many choices can raise `LimitError`.
     """
     board = Board(board, rules)
     rules = board.rules
-    playing: dict[frozenset[Square], Fraction] = {frozenset(): Fraction(1)}
-    odds = {}
+    masks, lines = dict(zip(rules._weights, board.masks, strict=True)), rules._line_masks
+    playing, odds, steps = {0: Fraction(1)}, {}, 0
     for roll, total in enumerate(_checked_rolls(rolls, rules), 1):
-        after: dict[frozenset[Square], Fraction] = defaultdict(Fraction)
-        for marked, chance in playing.items():
-            outcomes = [marked | {square} for square in choices(board, total, marked)] or [marked]
-            for outcome in outcomes:
-                after[outcome] += chance / len(outcomes)
-        playing = {
-            marked: chance for marked, chance in after.items() if not rules._lines_short(marked, 0)
-        }
+        steps += sum((masks[total] & ~marked).bit_count() for marked in playing) + len(playing)
+        if steps > MOST_STEPS:
+            raise LimitError(
+                f"By roll {roll} this board can be marked in too many ways for exact odds. "
+                "Give fewer rolls."
+            )
+        after = _after_roll(playing, masks[total])
+        playing = {m: chance for m, chance in after.items() if all(line & ~m for line in lines)}
         if won := sum(after[marked] for marked in after.keys() - playing):
             odds[roll] = won
     return odds
+
+
+def _after_roll(playing: dict[int, Fraction], markable: int) -> dict[int, Fraction]:
+    """The chance of each mask of marked squares after a roll that can mark these."""
+    squares = [1 << bit for bit in range(markable.bit_length()) if markable >> bit & 1]
+    after: dict[int, Fraction] = defaultdict(Fraction)
+    for marked, chance in playing.items():
+        outcomes = [marked | square for square in squares if not marked & square] or [marked]
+        share = chance / len(outcomes)
+        for outcome in outcomes:
+            after[outcome] += share
+    return after
 
 
 def _checked_rolls(rolls: Iterable[int], rules: Rules) -> tuple[int, ...]:
@@ -147,8 +164,7 @@ def _checked_rolls(rolls: Iterable[int], rules: Rules) -> tuple[int, ...]:
 
 def _drawn_rolls(seed: int, rules: Rules) -> Iterator[int]:
     dice = np.random.default_rng(stream(seed, _ROLLS))
-    totals, ways = list(rules._weights), list(accumulate(rules._weights.values()))
-    return (totals[bisect(ways, int(dice.integers(ways[-1])))] for _ in count())
+    return (rules._total(int(dice.integers(rules._throws))) for _ in count())
 
 
 def _wishes(

@@ -1,7 +1,7 @@
-"""Many games, fast: boards as bit masks, and the compiled loop that plays them."""
+"""Many games, fast: boards as bit masks, and the compiled loops that play them."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -37,19 +37,20 @@ def count_wins(layout: Layout, games: int, stream: np.random.SeedSequence) -> ND
     kernels turn the same random draws into the same games.
     """
     rules, masks = layout
-    weights, wins = list(rules._weights.values()), np.zeros(masks.shape[1])
+    (dice, sides), wins = rules._dice, np.zeros(masks.shape[1])
     state = np.random.SFC64(stream).state["state"]["state"]
-    if len(rules._squares) <= _MOST_TABLED_SQUARES and sum(weights) <= _MOST_TABLED_THROWS:
-        throws = np.repeat(masks.astype(np.uint16), weights, axis=0)
+    if len(rules._squares) <= _MOST_TABLED_SQUARES and rules._throws <= _MOST_TABLED_THROWS:
+        throws = masks[_rows_by_throw(rules)].astype(np.uint16)
         _play(throws, *_tables(rules.size), state, games, np.zeros(len(wins), np.uint16), wins)
     else:
-        ways, marked = np.cumsum(weights, dtype=np.uint64), np.zeros(len(wins), np.uint32)
-        _play_wide(masks, ways, *_wide_tables(rules.size), state, games, marked, wins)
+        marked = np.zeros(len(wins), np.uint32)
+        _play_wide(masks, dice, sides, *_wide_tables(rules.size), state, games, marked, wins)
     return wins
 
 
-def _line_masks(size: int) -> list[int]:
-    return [sum(1 << r * size + c for r, c in line) for line in Rules(size=size)._lines]
+@lru_cache(maxsize=16)
+def _rows_by_throw(rules: Rules) -> NDArray[np.intp]:
+    return np.array([rules._total(throw) for throw in range(rules._throws)]) - min(rules._weights)
 
 
 @cache
@@ -61,7 +62,7 @@ def _tables(size: int) -> tuple[NDArray[np.uint8], Masks, NDArray[np.uint8]]:
     for rank in range(size * size):
         members[:, rank] = rest & -rest
         rest ^= members[:, rank]
-    lines = np.array(_line_masks(size))
+    lines = np.array(Rules(size=size)._line_masks)
     has_line = ((sets[:, None] & lines) == lines).any(axis=1)
     return np.bitwise_count(sets), members.ravel(), has_line.astype(np.uint8)
 
@@ -73,7 +74,7 @@ def _wide_tables(size: int) -> tuple[NDArray[np.uint8], Masks, WideMasks]:
     There are always 16 lines, so that testing them is a few vector instructions: spare places
     repeat real lines.
     """
-    return *_tables(3)[:2], np.resize(np.array(_line_masks(size), np.uint32), 16)
+    return *_tables(3)[:2], np.resize(np.array(Rules(size=size)._line_masks, np.uint32), 16)
 
 
 @kernel
@@ -152,7 +153,8 @@ def _has_line(marked: np.uint32, lines: WideMasks) -> bool:
 @kernel
 def _play_wide(
     masks: WideMasks,
-    ways: NDArray[np.uint64],
+    dice: int,
+    sides: int,
     size: NDArray[np.uint8],
     members: Masks,
     lines: WideMasks,
@@ -161,21 +163,22 @@ def _play_wide(
     marked: WideMasks,
     wins: NDArray[np.float64],
 ) -> None:
-    """`_play` for any rules. `masks` has a row for each total, and `ways` its running weight.
+    """`_play` for any rules, with a row of `masks` for each total from the lowest.
 
-    With millions of throws, r * n overflows 64 bits, so r is multiplied in two parts.
+    The dice are the first digits of r / 2^53 in base `sides`. Together they are `_play`'s throw,
+    whose product would overflow 64 bits when there are millions of throws.
     """
-    boards, split = masks.shape[1], np.uint64(26)
+    boards, fraction = masks.shape[1], np.uint64(2**53 - 1)
     state: tuple[np.uint64, ...] = (start[0], start[1], start[2], start[3])
     for _ in range(games):
         winners = 0
         while winners == 0:
             bits, state = _draw(state)
-            high = bits >> split
-            carry = ((bits - (high << split)) * ways[-1]) >> split
-            throw, total = (high * ways[-1] + carry) >> np.uint64(27), 0
-            for lower in range(len(ways)):
-                total += ways[lower] <= throw
+            total = np.uint64(0)
+            for _ in range(dice):
+                bits *= np.uint64(sides)
+                total += bits >> np.uint64(53)
+                bits &= fraction
             for board in range(boards):
                 bits, state = _draw(state)
                 choices = np.uint64(masks[total, board] & ~marked[board])

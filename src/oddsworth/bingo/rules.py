@@ -63,10 +63,25 @@ class Rules:
         """Can a roll of this total mark this number?"""
         return number % total == 0 if self.marking == "multiples" else number == total
 
+    def _total(self, throw: int) -> int:
+        """The total of a throw. Throws count from 0, with a die as a digit: all equally likely."""
+        count, sides = self._dice
+        return sum(throw // sides**die % sides + 1 for die in range(count))
+
+    @cached_property
+    def _dice(self) -> tuple[int, int]:
+        """How many dice, and how many sides each has."""
+        count, sides = self.dice.split("d")
+        return int(count), int(sides)
+
+    @cached_property
+    def _throws(self) -> int:
+        return sum(self._weights.values())
+
     @cached_property
     def _weights(self) -> dict[int, int]:
         """The ways to roll each total, from the lowest up."""
-        return dice(*map(int, self.dice.split("d")))
+        return dice(*self._dice)
 
     @cached_property
     def _numbers(self) -> range:
@@ -89,12 +104,17 @@ class Rules:
         )
 
     @cached_property
+    def _line_masks(self) -> tuple[int, ...]:
+        """The lines, with a square as bit `row * size + column`."""
+        return tuple(sum(1 << r * self.size + c for r, c in line) for line in self._lines)
+
+    @cached_property
     def _waits(self) -> dict[int, float]:
         """For each number, the mean wait in rolls for a total that marks it; infinite if none."""
         weights, waits = self._weights, {}
         for number in self._numbers:
             ways = sum(weights[total] for total in weights if self._marks(total, number))
-            waits[number] = sum(weights.values()) / ways if ways else inf
+            waits[number] = self._throws / ways if ways else inf
         return waits
 
     def _lines_short(self, marked: frozenset[Square], by: int) -> tuple[Line, ...]:

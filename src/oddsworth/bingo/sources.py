@@ -1,17 +1,21 @@
 """Boards from wherever people keep them: typed, in tables, or in JSON and YAML."""
 
+import logging
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import cast
 
 from oddsworth.bingo.blocks import block_entries, has_blocks
-from oddsworth.bingo.board import Board, example, numeral, settle_rules
+from oddsworth.bingo.board import Board, BoardLike, example, numeral, settle_rules
 from oddsworth.bingo.cells import numbers_in
 from oddsworth.bingo.columns import row_entries
 from oddsworth.bingo.field import MOST_BOARDS, Entry, enter
-from oddsworth.bingo.rules import SIZES, Rules
+from oddsworth.bingo.rules import HIGHEST, SIZES, Rules
 from oddsworth.core.documents import SUFFIXES, Node, read_document
 from oddsworth.core.errors import InputError, LimitError
 from oddsworth.core.reading import place
@@ -20,8 +24,12 @@ from oddsworth.core.text import shorten
 
 _NAME_KEYS = ("name", "player", "nickname")
 _BOARD_KEYS = ("board", "rows")
-_LONGEST_ROW = 6
+_SAMPLE = 50  # Entries enough to tell the size of a file's boards.
 _FIELD_KEYS = ("players", "boards")
+_LOOSEST = {size: Rules(numbers=(1, HIGHEST), size=size) for size in SIZES}
+
+_Reader = Callable[[int, list[str]], Iterator[Entry]]
+"""A file's entries, given the size of its boards and a list for the places of skipped rows."""
 
 
 def read_boards(*sources: str | os.PathLike[str], rules: Rules | None = None) -> dict[str, Board]:
@@ -57,8 +65,12 @@ def _entries(source: str | os.PathLike[str], size: int) -> list[Entry]:
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"{shorten(repr(source))} is not a file's name. Pass each one separately.")
     path = Path(source)
-    reader = _document_entries if path.suffix.lower() in SUFFIXES else _sheet_entries
-    entries = list(islice(reader(path, size), MOST_BOARDS + 1))
+    reader = _reader(path)
+    skipped: list[str] = []
+    entries = list(islice(reader(size, skipped), MOST_BOARDS + 1))
+    _check_size(reader, size, entries[:_SAMPLE], doubtful=bool(skipped))
+    for where in skipped:
+        logging.getLogger("oddsworth").info("%s holds no board, so it is read as a heading.", where)
     if not entries:
         raise InputError(
             f"{path} has no boards. Give each player a name and {size * size} numbers."
@@ -68,9 +80,47 @@ def _entries(source: str | os.PathLike[str], size: int) -> list[Entry]:
     return entries
 
 
-def _sheet_entries(path: Path, size: int) -> Iterator[Entry]:
+def _reader(path: Path) -> _Reader:
+    if path.suffix.lower() in SUFFIXES:
+        document = read_document(path)
+        return lambda size, _: _document_entries(document, path, size)
+    return partial(_sheet_entries, read_tables(path))
+
+
+def _fits(entry: Entry, size: int) -> bool:
+    """Is it a board of this size, with any numbers that house rules allow?"""
+    try:
+        Board(cast(BoardLike, entry.board), _LOOSEST[size])
+    except InputError:
+        return False
+    return True
+
+
+def _check_size(reader: _Reader, size: int, entries: list[Entry], *, doubtful: bool) -> None:
+    """Refuse in one line a file that is sound at another size, not with a complaint a row.
+
+    The rows of large blocks can pass for small boards. So a reading that is in any doubt gives way
+    to a flawless one at a larger size.
+    """
+    fit = [_fits(entry, size) and entry.name != "" for entry in entries]
+    if entries and all(fit) and not doubtful:
+        return
+    for other in reversed(SIZES):
+        if other == size or (other < size and any(fit)):
+            continue
+        sample = []
+        with suppress(InputError):
+            sample = list(islice(reader(other, []), _SAMPLE))
+        fitting = [entry for entry in sample if _fits(entry, other)]
+        if fitting and (fitting == sample if any(fit) else 2 * len(fitting) > len(sample)):
+            raise InputError(
+                f"{fitting[0].place}: the boards here are {other} x {other}, but the rules ask "
+                f"for {size} x {size}. To play on {other} x {other} boards, use --size {other}."
+            )
+
+
+def _sheet_entries(tables: list[Table], size: int, skipped: list[str]) -> Iterator[Entry]:
     """The entries of the one sheet that has boards; a workbook may have notes on others."""
-    tables = read_tables(path)
     if len(tables) > 1:
         tables = [table for table in tables if _has_boards(table, size)]
     if len(tables) > 1:
@@ -79,11 +129,10 @@ def _sheet_entries(path: Path, size: int) -> Iterator[Entry]:
             "Put them on one sheet, or hide the sheets that are not in play."
         )
     for table in tables:
-        yield from (
-            block_entries(table, size)
-            if has_blocks(table, size)
-            else row_entries(table, size * size)
-        )
+        if has_blocks(table, size):
+            yield from block_entries(table, size, skipped)
+        else:
+            yield from row_entries(table, size * size, skipped)
 
 
 def _has_boards(table: Table, size: int) -> bool:
@@ -91,11 +140,11 @@ def _has_boards(table: Table, size: int) -> bool:
     return any(full) or (has_blocks(table, size) and len(table.rows) >= size)
 
 
-def _document_entries(path: Path, size: int) -> Iterator[Entry]:
+def _document_entries(root: Node, path: Path, size: int) -> Iterator[Entry]:
     """Boards by name, a list of boards or of records, or either under 'players' or 'boards'."""
-    root = read_document(path)
-    root = _under(root, _FIELD_KEYS, boards=False) or root
-    if _is_board(root) or (_under(root, _NAME_KEYS) and _under(root, _BOARD_KEYS)):
+    # A player may be called 'boards'.
+    root = next((node for node in _all_under(root, _FIELD_KEYS) if not _is_board(node, size)), root)
+    if _is_board(root, size) or (_under(root, _NAME_KEYS) and _under(root, _BOARD_KEYS)):
         yield _record(root, None, path)
     elif isinstance(root.value, dict):
         yield from (_record(node, name, path) for name, node in root.value.items())
@@ -114,22 +163,25 @@ def _record(node: Node, name: str | None, path: Path) -> Entry:
     return Entry(place(path, node.line), name, (board or node).bare())
 
 
-def _under(node: Node, keys: tuple[str, ...], *, boards: bool = True) -> Node | None:
-    """The value of one of these keys. A player may be called 'boards', so `boards` can veto."""
+def _under(node: Node, keys: tuple[str, ...]) -> Node | None:
+    """The value of one of these keys."""
+    return next(_all_under(node, keys), None)
+
+
+def _all_under(node: Node, keys: tuple[str, ...]) -> Iterator[Node]:
     pairs = node.value.items() if isinstance(node.value, dict) else ()
-    found = (value for key, value in pairs if key.strip().casefold() in keys)
-    return next((value for value in found if boards or not _is_board(value)), None)
+    return (value for key, value in pairs if key.strip().casefold() in keys)
 
 
-def _is_board(node: Node) -> bool:
+def _is_board(node: Node, size: int) -> bool:
     """Is it about one board's worth of numbers, in rows or not, rather than a list of boards?"""
     if isinstance(node.value, list):
-        return 0 < max(map(_size, node.value), default=0) <= _LONGEST_ROW
+        return 0 < max(map(_count, node.value), default=0) <= size + 1
     return isinstance(node.value, str) and numbers_in(node.value) > 1
 
 
-def _size(node: Node) -> int:
+def _count(node: Node) -> int:
     """How many numbers it holds. A mapping counts as a whole board, since it is never a row."""
     if isinstance(node.value, list):
-        return sum(map(_size, node.value))
+        return sum(map(_count, node.value))
     return numbers_in(node.value) if isinstance(node.value, str) else SIZES[-1] ** 2

@@ -46,6 +46,11 @@ class Tournament:
     seed: int
     players: tuple[Standing, ...]
 
+    @property
+    def rules(self) -> Rules:
+        """The rules that were played by."""
+        return self.players[0].board.rules
+
 
 def play(
     boards: Boards = (),
@@ -62,7 +67,7 @@ def play(
     `boards` maps names to boards, or lists boards, which are then called 'Board 1' and so on.
     Without `rules`, a `Board` plays by its own and any other board by the standard ones.
     The result depends on the seed, and never on the number of `workers` (by default, all cores).
-    A field in which no board can win is refused.
+    A field in which no board can win, or none in a practical number of rolls, is refused.
     """
     games, seed = whole("games", games, 1, MOST_GAMES), settle_seed(seed)
     field = field_of(boards, rules)

@@ -1,5 +1,6 @@
 """`oddsworth bingo`."""
 
+import logging
 import re
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,7 @@ import typer
 from oddsworth.cli.bingo_options import Dice, Marking, Numbers, Size, rules_of
 from oddsworth.cli.options import AsJson, Seed, group
 from oddsworth.cli.output import progress_bar, show
-from oddsworth.core.errors import InputError
+from oddsworth.core.errors import InputError, LimitError
 
 app = group("Dice bingo: tournaments and replays.")
 
@@ -83,8 +84,12 @@ def replay(
     totals = None if rolls is None else _rolls(rolls)
     wishes = _picks(picks or [], list(field), (rules or bingo.Rules()).size)
     game = bingo.replay(field, rolls=totals, picks=wishes, rules=rules, seed=seed)
-    lone = game.players[0].board if len(field) == 1 else None
-    odds = bingo.odds_by_roll(lone, totals) if lone and totals else None
+    odds = None
+    if totals and len(field) == 1:
+        try:
+            odds = bingo.odds_by_roll(game.players[0].board, totals)
+        except LimitError as error:  # The odds are an extra, and the game is still worth showing.
+            logging.getLogger("oddsworth").info("%s", error)
     if picture is not None:
         from oddsworth.views.bingo_picture import draw
         from oddsworth.views.pictures import picture_format, save_picture

@@ -1,13 +1,15 @@
 """A bingo tournament's ranking, for the terminal and as JSON."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from oddsworth.bingo import Board, Card, Standing, Tournament
+from oddsworth.bingo import Board, Card, Rules, Standing, Tournament
 from oddsworth.bingo.field import blocked
+from oddsworth.bingo.rules import STANDARD
 from oddsworth.core.text import plural, shorten
 from oddsworth.views.numbers import Json, evidence, interval, number_json, percent
 from oddsworth.views.terminal import headline, note, report, table, text
@@ -20,18 +22,30 @@ def ranking(tournament: Tournament) -> Group:
         Group(*_verdict(tournament)),
         _standings(tournament),
         never_win(tournament.players),
+        house_rules(tournament.rules),
         note(footnote),
     )
 
 
 def ranking_json(tournament: Tournament) -> Json:
-    """`games`, `seed` and `players`, best first."""
+    """`games`, `seed`, `rules` and `players`, best first."""
     players = [
         player_json(player.name, player.board)
         | {"wins": player.wins, "share": number_json(player.share)}
         for player in tournament.players
     ]
-    return {"games": tournament.games, "seed": tournament.seed, "players": players}
+    rules = rules_json(tournament.rules)
+    return {"games": tournament.games, "seed": tournament.seed, "rules": rules, "players": players}
+
+
+def rules_json(rules: Rules) -> Json:
+    """`dice`, `numbers`, `marking` and `size`."""
+    return asdict(rules) | {"numbers": list(rules.numbers)}
+
+
+def house_rules(rules: Rules) -> Text | None:
+    """States the rules, unless they are the standard ones."""
+    return None if rules == STANDARD else text(f"House rules: {rules}.")
 
 
 def player_json(name: str, board: Board) -> Json:

@@ -9,13 +9,13 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Rectangle
 
 from oddsworth.bingo import Card, Replay
-from oddsworth.bingo.rules import Line, Square
+from oddsworth.bingo.rules import STANDARD, Line, Square
 from oddsworth.core.text import plural, shorten
 from oddsworth.views.bingo_replay import featured, moments, outcome, rolls_line
 from oddsworth.views.pictures import BLUE, FAINT, GREEN, INK, MUTED, ORANGE, figure, label
 
 _MOST_STRIPS = 3
-_PANEL = 1.9  # Inches.
+_SQUARE = 1.9 / 3  # Inches.
 _MARKED = "#cfe6f5"
 _DASHES = (0, (2, 1.5))
 
@@ -26,9 +26,10 @@ def draw(game: Replay) -> Figure:
     """A few boards get a frame for each roll. More are drawn as they ended, with marks numbered."""
     rows = _panels(game)
     across = max(map(len, rows))
-    width = max(_PANEL * across, 7.0)
+    panel = _SQUARE * max(game.rules.size, 3)
+    width = max(panel * across, 7.0)
     heading = _heading(game, round(width * 10))
-    picture = figure(width, (_PANEL + 0.25) * len(rows) + 0.5 + 0.22 * len(heading))
+    picture = figure(width, (panel + 0.25) * len(rows) + 0.5 + 0.22 * len(heading))
     picture.suptitle("\n".join(map(label, heading)), color=INK, fontsize=11, linespacing=1.5)
     grid = picture.add_gridspec(len(rows), across)
     for down, row in enumerate(rows):
@@ -42,9 +43,15 @@ def _panels(game: Replay) -> list[list[_Panel]]:
     """The picture's rows of titled cards."""
     cards = featured(game)
     if len(cards) <= _MOST_STRIPS:
-        return [[_frame(card, roll, game) for roll in moments(card)] for card in cards]
-    panels = [(shorten(card.name, 22), card) for card in cards]
-    across = ceil(len(cards) / ceil(len(cards) / 5))
+        strips = ([_frame(card, roll, game) for roll in moments(card)] for card in cards)
+        most = 9 if game.rules.size <= 3 else 5
+        return [row for strip in strips for row in _wrapped(strip, most)]
+    return _wrapped([(shorten(card.name, 22), card) for card in cards], 5)
+
+
+def _wrapped(panels: list[_Panel], most: int) -> list[list[_Panel]]:
+    """Rows of about equal length, with at `most` this many in each."""
+    across = ceil(len(panels) / ceil(len(panels) / most))
     return [panels[start : start + across] for start in range(0, len(panels), across)]
 
 
@@ -57,6 +64,8 @@ def _heading(game: Replay, width: int) -> list[str]:
     """The outcome and the rolls, in lines that fit."""
     lines = textwrap.wrap(outcome(game), width)
     lines += textwrap.wrap(rolls_line(game), width, max_lines=3, placeholder=" ...")
+    if game.rules != STANDARD:
+        lines += textwrap.wrap(f"House rules: {game.rules}", width)
     hidden = len(game.players) - len(featured(game))
     return [*lines, f"Not shown: {plural(hidden, 'more board')}"] if hidden else lines
 
@@ -86,7 +95,8 @@ def _draw_square(axes: Axes, card: Card, square: Square) -> None:
     axes.add_patch(Circle((x, y), 0.27, facecolor=fill, zorder=3))
     weight = "bold" if marked else "normal"
     number = str(card.board[square])
-    axes.text(x, y, number, ha="center", va="center_baseline", size=13, color=INK, weight=weight)
+    size = 13 if len(number) < 3 else 10
+    axes.text(x, y, number, ha="center", va="center_baseline", size=size, color=INK, weight=weight)
     if marked:
         roll = str(card.marks.index(square) + 1)
         badge = {"boxstyle": "round,pad=0.2", "facecolor": BLUE, "edgecolor": FAINT, "lw": 0}
@@ -96,7 +106,7 @@ def _draw_square(axes: Axes, card: Card, square: Square) -> None:
 def _ends(line: Line) -> tuple[list[float], list[float]]:
     """The x and y of a stroke through a line, reaching a little past its outer numbers."""
     (top, left), (bottom, right) = line[0], line[-1]
-    reach = 0.19 if top == bottom or left == right else 0.14
+    reach = (0.38 if top == bottom or left == right else 0.28) / (len(line) - 1)
     across, down = reach * (right - left), reach * (bottom - top)
     return [left - across, right + across], [top - down, bottom + down]
 

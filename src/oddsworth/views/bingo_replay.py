@@ -13,7 +13,7 @@ from oddsworth.bingo import Card, Replay
 from oddsworth.bingo.places import line_name, square_name
 from oddsworth.bingo.rules import Line, Square
 from oddsworth.core.text import plural
-from oddsworth.views.bingo import listing, never_win, player_json
+from oddsworth.views.bingo import house_rules, listing, never_win, player_json, rules_json
 from oddsworth.views.numbers import Json, fraction, number_json, percent
 from oddsworth.views.terminal import headline, note, report, table, text
 
@@ -40,6 +40,7 @@ def story(game: Replay, odds: Odds | None = None, picture: Path | None = None) -
         *(_strip(card, game) for card in cards),
         never_win(game.players),
         None if odds is None else _odds(odds),
+        house_rules(game.rules),
         Group(*map(note, filter(None, remarks))),
     )
 
@@ -53,6 +54,7 @@ def story_json(game: Replay, odds: Odds | None = None) -> Json:
     ]
     told: Json = {
         "seed": game.seed,
+        "rules": rules_json(game.rules),
         "rolls": game.rolls,
         "spare_rolls": game.spare_rolls,
         "winners": [card.name for card in game.winners],

@@ -1,6 +1,5 @@
 """Pictures in the house style. This imports Matplotlib, so import it only to draw."""
 
-import warnings
 from io import BytesIO
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from matplotlib.figure import Figure
 from oddsworth.core.errors import InputError
 from oddsworth.core.saving import save
 from oddsworth.core.text import printable
+from oddsworth.views.fonts import typesetting
 
 INK = "#1f2933"
 MUTED = "#7b8794"
@@ -51,7 +51,7 @@ def picture_format(path: Path) -> str:
 def save_picture(picture: Figure, path: Path) -> None:
     """Write a PNG or an SVG. The same picture gives the same bytes."""
     kind, content = picture_format(path), BytesIO()
-    with warnings.catch_warnings(), matplotlib.rc_context({"svg.hashsalt": "oddsworth"}):
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
+    with typesetting() as typesetter, matplotlib.rc_context({"svg.hashsalt": "oddsworth"}):
+        typesetter.fit(picture)
         picture.savefig(content, format=kind, metadata={"Date": None} if kind == "svg" else None)
     save(path, content.getvalue())
