@@ -1,0 +1,40 @@
+"""Finding the fastest board, and proving it, beside working out every board in turn."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from benchmarks.measure import Row, timed
+from oddsworth import bingo
+from oddsworth.bingo.judges import solo_judge
+from oddsworth.bingo.palette import palette_of
+
+FEWEST_ROLLS = Fraction(
+    409947687485463857154148573664378827915769, 83725875813824780133396713094512640000000
+)
+SAMPLE = 50_000
+
+
+def seconds_for_every_board() -> float:
+    """The baseline, from a sample: our own compiled calculation on each distinct board."""
+    palette, luck = palette_of(bingo.Rules()), np.random.default_rng(0)
+    judge, sample = solo_judge(palette), luck.integers(len(palette.numbers), size=(SAMPLE, 9))
+    seconds, _ = timed(lambda: judge(sample, 0, luck))
+    return seconds / SAMPLE * len(palette.numbers) ** 9 / 8
+
+
+def rows() -> Iterator[Row]:
+    searching, found = timed(lambda: bingo.best(seed=0, workers=2))
+    proving, proved = timed(lambda: bingo.best(prove=True, seed=0, workers=2), repeats=1)
+    if not (found.rolls == proved.rolls == FEWEST_ROLLS and proved.proved):
+        raise AssertionError(f"The search gave {found.board} and the proof {proved.board}.")
+    yield Row("bingo best, search, two cores", f"{searching:.1f} s", target="a few seconds")
+    plain = seconds_for_every_board() / 2
+    yield Row(
+        "bingo best, proof, two cores",
+        f"{proving:.1f} s",
+        f"every distinct board in turn (extrapolated): {plain / 3600:.1f} hours",
+        f"{plain / proving:,.0f}x",
+        "30 s",
+    )

@@ -1,0 +1,68 @@
+"""The boards that take most from a field: searched for on some games, scored on others."""
+
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+
+from oddsworth.bingo.board import Board
+from oddsworth.bingo.duel import duel
+from oddsworth.bingo.judges import Referee, field_games, key_from, masks_of, table_of
+from oddsworth.bingo.palette import Ints, Sketch
+from oddsworth.bingo.search import Search
+from oddsworth.bingo.timing import Timer
+from oddsworth.core.numbers import Estimate, estimate_share
+from oddsworth.core.work import Progress, stream
+
+Shares: TypeAlias = dict[Board, Estimate | float]
+
+# The share of the time that has gone when each stage ends. Scoring has the rest.
+_PRACTICE, _WARM_UP, _SEARCH, _FINALS = 0.15, 0.22, 0.72, 0.84
+_MOST_GAMES = 4_000_000
+_FIELD_STARTS = 50
+
+
+def challenge(
+    solo: Search, field: list[Board], seconds: float, progress: Progress
+) -> tuple[Shares, int]:
+    """The best boards found, best first, with their shares and the fresh games behind those.
+
+    The order is settled before the fresh games, so that picking the luckiest cannot flatter it.
+    """
+    palette, luck = solo.palette, np.random.default_rng(stream(solo.seed, 1))
+    rivals = [palette.sketch(board) for board in field]
+    masks, table = masks_of(rivals, palette), table_of(palette, float(palette.ease.max()))
+    fast = solo.rounds()
+    next(fast), next(field_games(masks[:1], masks[:0], table, 0, 1, 1))  # Compile off the clock.
+    timer, key = Timer(seconds, progress), key_from(luck)
+    practice = field_games(masks, masks[:0], table, key, _MOST_GAMES, solo.workers)
+    ends = np.concatenate([ends for ends, _ in timer.until(practice, _PRACTICE)])
+    length = min(float(ends[:, 0].mean()), 4 * palette.rules.size / float(palette.ease.max()))
+    search = replace(solo, judge=Referee(palette, table, key, ends, length))
+    starts = timer.last(fast, _WARM_UP) + list(dict.fromkeys(rivals))[:_FIELD_STARTS]
+    hall = [s for s in timer.last(search.rounds(starts), _SEARCH) if palette.board(s).can_win]
+    if len(field) == 1 and palette.rules.size <= 3:
+        return _duels([palette.board(sketch) for sketch in hall], field[0], solo.top), 0
+    chosen = timer.last(search.finals(hall), _FINALS)[: solo.top]
+    return _fresh_shares(search, chosen, masks, key_from(luck), timer)
+
+
+def _duels(boards: list[Board], rival: Board, top: int) -> Shares:
+    """Exact shares have no luck in them, so they can choose as well as score."""
+    shares = {board: duel(board, rival).share for board in boards}
+    return dict(sorted(shares.items(), key=lambda pair: -pair[1])[:top])
+
+
+def _fresh_shares(
+    search: Search, chosen: list[Sketch], field: Ints, key: int, timer: Timer
+) -> tuple[Shares, int]:
+    """Each board's share of games that the search never saw."""
+    palette = search.palette
+    eases = palette.ease[np.array(chosen)]
+    table = table_of(palette, float(eases[eases > 0].min()))
+    fresh = field_games(field, masks_of(chosen, palette), table, key, 10**9, search.workers)
+    wins, games = np.zeros(len(chosen)), 0
+    for ends, more in timer.until(fresh, 0.95):
+        wins, games = wins + more, games + len(ends)
+    shares = (estimate_share(won, games) for won in wins.tolist())
+    return dict(zip(map(palette.board, chosen), shares, strict=True)), games

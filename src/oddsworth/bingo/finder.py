@@ -1,0 +1,128 @@
+"""The best board: the fastest alone, or the one that takes most from a field."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice
+from numbers import Real
+from typing import TYPE_CHECKING
+
+from oddsworth.bingo.board import Board
+from oddsworth.bingo.field import Boards, field_of
+from oddsworth.bingo.palette import Palette, Sketch, palette_of
+from oddsworth.bingo.picks import Best, Pick
+from oddsworth.bingo.proof import check_provable
+from oddsworth.bingo.proof import prove as prove_fastest
+from oddsworth.bingo.rules import STANDARD, Rules
+from oddsworth.bingo.solo import rolls_of
+from oddsworth.bingo.timing import Timer
+from oddsworth.core.errors import InputError, whole
+from oddsworth.core.work import Progress, quiet, settle_seed
+
+if TYPE_CHECKING:
+    from oddsworth.bingo.search import Search
+
+MOST_TOP = 100
+MOST_SECONDS = 86_400
+SECONDS_AGAINST = 10.0
+
+_ROUNDS = {2: 6, 3: 6, 4: 10, 5: 12}  # By size of board.
+_FINAL_ROUNDS = 4
+
+
+def best(
+    against: Boards | None = None,
+    *,
+    prove: bool = False,
+    top: int = 1,
+    time: float | None = None,
+    rules: Rules | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: Progress = quiet,
+) -> Best:
+    """Find the board with the fewest expected rolls, or the largest share `against` a field.
+
+    `prove` checks the answer against every board there is. `top` lists that many distinct boards,
+    or as many as were found. The search takes `time` seconds: by default 10 against a field, and
+    otherwise a fixed number of steps, so that the `seed` alone decides the result.
+    """
+    top, seed = whole("top", top, 1, MOST_TOP), settle_seed(seed)
+    _check_request(against is not None, prove, time)
+    field = [] if against is None else list(field_of(against, rules).values())
+    if against is not None and not field:
+        raise InputError("There are no boards to play against. Give some, or leave the field out.")
+    palette = palette_of(field[0].rules if field else rules or STANDARD)
+    if prove:
+        check_provable(palette)
+    search = _solo_search(palette, top, seed, workers)
+    if rivals := [board for board in field if board.can_win]:
+        from oddsworth.bingo.challenge import challenge
+
+        shares, games = challenge(search, rivals, time or SECONDS_AGAINST, progress)
+        picks = [replace(pick, share=shares[pick.board]) for pick in _picks(list(shares), progress)]
+        return _best(picks, seed, games=games)
+    boards = [palette.board(sketch) for sketch in _fastest(search, time, progress)]
+    if prove:
+        ranked = prove_fastest(palette, boards, top, workers, progress)
+        return _best([Pick(board=b, rolls=rolls) for rolls, b in ranked], seed, proved=True)
+    picks = _picks([board for board in boards if board.can_win][:top], progress)
+    picks.sort(key=lambda pick: pick.rolls if isinstance(pick.rolls, Fraction) else 0)
+    return _best([replace(pick, share=Fraction(1)) for pick in picks] if field else picks, seed)
+
+
+def _check_request(has_field: bool, prove: bool, time: object) -> None:
+    if prove and has_field:
+        raise InputError(
+            "Only the fastest board can be proved, not the best against a field. "
+            "Leave out --prove or --against."
+        )
+    if time is not None and not (isinstance(time, Real) and 0 < float(time) <= MOST_SECONDS):
+        raise InputError(f"time must be over 0 and at most {MOST_SECONDS:,} seconds, not {time!r}.")
+    if prove and time is not None:
+        raise InputError("A proof cannot stop early. Leave out --time or --prove.")
+
+
+def _solo_search(palette: Palette, top: int, seed: int, workers: int | None) -> Search:
+    from oddsworth.bingo.judges import solo_judge
+    from oddsworth.bingo.search import Search
+
+    return Search(palette, solo_judge(palette), top, seed, workers)
+
+
+def _fastest(search: Search, time: float | None, progress: Progress) -> list[Sketch]:
+    """The fastest boards that the search finds in the time, or else in its usual rounds."""
+    if time is None:
+        rounds = _ROUNDS[search.palette.rules.size]
+        hall = _after(search.rounds(), rounds, "Searching", progress)
+        if search.judge.exact:
+            return hall
+        return _after(search.finals(hall), _FINAL_ROUNDS, "Comparing the best", progress)
+    halls = search.rounds()
+    next(halls)  # Compiles before the clock starts.
+    timer = Timer(time, progress)
+    hall = timer.last(halls, 1 if search.judge.exact else 0.8)
+    return hall if search.judge.exact else timer.last(search.finals(hall), 1)
+
+
+def _after(
+    halls: Iterator[list[Sketch]], rounds: int, stage: str, progress: Progress
+) -> list[Sketch]:
+    for done, hall in enumerate(islice(halls, rounds), 1):  # noqa: B007
+        progress(stage, done, rounds)
+    return hall
+
+
+def _picks(boards: list[Board], progress: Progress) -> list[Pick]:
+    picks = []
+    for done, board in enumerate(boards, 1):
+        if (rolls := rolls_of(board)) is not None:
+            picks.append(Pick(board=board, rolls=rolls))
+        progress("Working out the rolls", done, len(boards))
+    return picks
+
+
+def _best(picks: list[Pick], seed: int, *, proved: bool = False, games: int = 0) -> Best:
+    return Best(**vars(picks[0]), top=tuple(picks), proved=proved, seed=seed, games=games)

@@ -1,0 +1,50 @@
+"""`oddsworth bingo best`."""
+
+from typing import Annotated
+
+import typer
+
+from oddsworth.cli.bingo_options import Dice, Marking, Numbers, Size, rules_of
+from oddsworth.cli.options import AsJson, Seed
+from oddsworth.cli.output import progress_bar, show
+from oddsworth.core.errors import InputError
+
+
+def best(
+    more: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,
+    against: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="BOARDS",
+            help="Find the board that takes most wins from these: files, or typed boards.",
+        ),
+    ] = None,
+    prove: Annotated[
+        bool, typer.Option("--prove", help="Show that no board at all is faster.")
+    ] = False,
+    top: Annotated[int, typer.Option(metavar="N", help="List this many distinct boards.")] = 1,
+    time: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="How long to search; 10 by default with --against."),
+    ] = None,
+    dice: Dice = None,
+    numbers: Numbers = None,
+    marking: Marking = None,
+    size: Size = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find the fastest board, or the best against a field."""
+    from oddsworth import bingo
+    from oddsworth.views.bingo_best import finding, finding_json
+
+    if more and not against:
+        raise InputError("To find the best board against others, put --against before them.")
+    rules = rules_of(dice, numbers, marking, size)
+    # An option takes one value, so the boards after the first arrive as arguments.
+    field = bingo.read_boards(*against, *more or (), rules=rules) if against else None
+    with progress_bar() as progress:
+        found = bingo.best(
+            field, prove=prove, top=top, time=time, rules=rules, seed=seed, progress=progress
+        )
+    show(finding_json(found) if as_json else finding(found))

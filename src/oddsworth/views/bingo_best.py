@@ -1,0 +1,80 @@
+"""The best board, for the terminal and as JSON."""
+
+from fractions import Fraction
+
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+
+from oddsworth.bingo import Best, Pick
+from oddsworth.core.numbers import Estimate, Number
+from oddsworth.core.text import plural
+from oddsworth.views.numbers import Json, decimal, evidence, interval, number_json, percent
+from oddsworth.views.terminal import headline, note, report, table, text
+
+
+def finding(best: Best) -> Group:
+    """The board in words and as a grid, the list if there is one, and how far to trust it."""
+    listed = _list(best) if len(best.top) > 1 else None
+    return report(Group(*_verdict(best)), _grid(best), listed, note(_standing(best)))
+
+
+def finding_json(best: Best) -> Json:
+    """The best board's keys, then `proved`, `seed` and `top`; `games` too against a field."""
+    games = {} if best.share is None else {"games": best.games}
+    top = [_pick_json(pick) for pick in best.top]
+    return _pick_json(best) | games | {"proved": best.proved, "seed": best.seed, "top": top}
+
+
+def _pick_json(pick: Pick) -> Json:
+    share = {} if pick.share is None else {"share": number_json(pick.share)}
+    board = [list(row) for row in pick.board.rows]
+    return {"board": board, "rolls": number_json(pick.rolls)} | share
+
+
+def _verdict(best: Best) -> list[Text]:
+    rolls = decimal(best.rolls, 10 if isinstance(best.rolls, Fraction) else 2)
+    if best.share is None:
+        which = "The fastest board" if best.proved else "The fastest board found"
+        exactly = "Exactly " if isinstance(best.rolls, Fraction) else ""
+        return [
+            headline(f"{which} is {best.board}: {rolls} rolls on average."),
+            text(f"{exactly}{evidence(best.rolls)}."),
+        ]
+    share = f"{percent(best.share)} of the wins ({evidence(best.share, share=True)})"
+    return [
+        headline(f"{best.board} takes {share}."),
+        text(f"Alone, it needs {_figure(best.rolls, 4)} rolls on average."),
+    ]
+
+
+def _grid(best: Best) -> Group:
+    width = max(len(str(number)) for row in best.board.rows for number in row) + 2
+    return Group(*(text("".join(f"{n:>{width}}" for n in row)) for row in best.board.rows))
+
+
+def _list(best: Best) -> Table:
+    grid = table(">#", "Board", ">Rolls", *([] if best.share is None else [">Share"]))
+    for place, pick in enumerate(best.top, 1):
+        share = [] if pick.share is None else [_figure(pick.share, 2, share=True)]
+        grid.add_row(*map(text, [str(place), str(pick.board), _figure(pick.rolls, 6), *share]))
+    return grid
+
+
+def _figure(number: Number, places: int, *, share: bool = False) -> str:
+    """A rounded figure, with its interval if it is an estimate."""
+    show = percent if share else decimal
+    if isinstance(number, Estimate):
+        return f"{show(number)} ({interval(number, share=share)})"
+    return show(number, places)
+
+
+def _standing(best: Best) -> str:
+    rules = best.board.rules
+    if best.proved:
+        boards = f"{rules.numbers[1] - rules.numbers[0] + 1}^{rules.size**2} boards"
+        if len(best.top) == 1:
+            return f"Proved: none of the {boards} is faster."
+        return f"Proved: no other of the {boards} is faster than one of these or their equivalents."
+    scored = f" Scored on {plural(best.games, 'fresh game')}." if best.games else ""
+    return f"Found by search, and not proved best.{scored} Seed {best.seed}."
