@@ -1,0 +1,1 @@
+"""A contest kept in one SQLite file: its entries, its leaderboard and its champions."""

@@ -1,0 +1,217 @@
+"""A bingo contest's leaderboard and receipts, for the terminal and as JSON."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from rich.console import Group
+from rich.table import Table
+from rich.text import Text
+
+from oddsworth.bingo import Board, Champion, Contest, Leaderboard, Place, Receipt
+from oddsworth.bingo.field import blocked
+from oddsworth.bingo.rules import STANDARD
+from oddsworth.core.numbers import Estimate, Number
+from oddsworth.core.text import plural
+from oddsworth.views.bingo import listing, player_json
+from oddsworth.views.numbers import Json, evidence, interval, number_json, percent
+from oddsworth.views.terminal import headline, note, report, table, text
+
+PLACE_HEADINGS = (">#", "Player", "Board", ">Share", ">95% interval")
+REIGN_HEADINGS = ("Champions", "Board", "Took the title")
+
+_HOW = {
+    "record": "held it at the start",
+    "first": "as the first entry",
+    "duel": "in a duel",
+    "returned": "back, after a withdrawal",
+}
+
+
+def standings(leaderboard: Leaderboard) -> Group:
+    """The champion and the leader, then every place, then the succession."""
+    places = _grid(PLACE_HEADINGS, [place_cells(player) for player in leaderboard.players])
+    reigns = _grid(REIGN_HEADINGS, [reign_cells(held) for held in leaderboard.succession])
+    first, *rest = summary(leaderboard)
+    return report(
+        headline(leaderboard.title) if leaderboard.title else None,
+        Group(headline(first), *map(text, rest)),
+        places if leaderboard.players else None,
+        reigns if len(leaderboard.succession) > 1 else None,
+        Group(*map(note, remarks(leaderboard))),
+    )
+
+
+def standings_json(leaderboard: Leaderboard) -> Json:
+    """`champion`, `players` as in a tournament, `succession`, and the contest's settings."""
+    champion = leaderboard.champion
+    return {
+        "title": leaderboard.title,
+        "rules": asdict(leaderboard.rules),
+        "closed": leaderboard.closed,
+        "hidden": leaderboard.hidden,
+        "revision": leaderboard.revision,
+        "games": leaderboard.games,
+        "seed": leaderboard.seed,
+        "champion": _champion_json(champion) if champion else None,
+        "players": [_place_json(player) for player in leaderboard.players],
+        "succession": [_champion_json(held) for held in leaderboard.succession],
+    }
+
+
+def summary(leaderboard: Leaderboard) -> list[str]:
+    """Who holds the title, and who leads."""
+    if champion := leaderboard.champion:
+        board = f" ({champion.board})" if champion.board else ""
+        title = f"Champion: {champion.name}{board}."
+    else:
+        title = "No champion yet: the first entry takes the title."
+    if not leaderboard.players:
+        return [title, "Nobody has entered."]
+    if not leaderboard.games:
+        return [title, "No entry can ever win."]
+    leader = leaderboard.players[0]
+    doubt = ", too close to call" if leader.too_close else ""
+    entries = plural(len(leaderboard.players), "entry", "entries")
+    return [title, f"Leader of {entries}: {leader.name}, with {percent(leader.share)}{doubt}."]
+
+
+def remarks(leaderboard: Leaderboard) -> list[str]:
+    """What a reader needs to know about the table."""
+    games = plural(leaderboard.games, "all-play game")
+    said = {
+        "~ Too close to call: its interval overlaps a neighbour's.": any(
+            player.too_close for player in leaderboard.players
+        ),
+        f"House rules: {leaderboard.rules}.": leaderboard.rules != STANDARD,
+        "Entries are closed.": leaderboard.closed,
+        "Boards are hidden until entries close.": leaderboard.hidden,
+        f"Shares are of {games}, with ties split. Seed {leaderboard.seed}.": leaderboard.games > 0,
+        "This file holds no contest yet. The first entry starts one.": not leaderboard.revision,
+    }
+    return [remark for remark, applies in said.items() if applies]
+
+
+def place_cells(player: Place) -> tuple[str, ...]:
+    """A row under `PLACE_HEADINGS`."""
+    return (
+        f"{'~' if player.too_close else ''}{player.place}",
+        player.name,
+        str(player.board or "hidden"),
+        percent(player.share),
+        interval(player.share, share=True) if player.share.high else "can never win",
+    )
+
+
+def reign_cells(held: Champion) -> tuple[str, ...]:
+    """A row under `REIGN_HEADINGS`."""
+    share = "" if held.share is None else f", with {_share(held.share)}"
+    return held.name or "(withdrawn)", str(held.board or "hidden"), _HOW[held.how] + share
+
+
+def receipt(entry: Receipt) -> Group:
+    """That the board is stored, and how its challenge went."""
+    did = "replaces the earlier board with" if entry.replaced else "enters"
+    lines = headline(f"{entry.name} {did} {entry.board}."), _hopeless([entry]), _challenge(entry)
+    return Group(*filter(None, lines))
+
+
+def receipts(entries: Sequence[Receipt]) -> Group:
+    """How many boards are stored, and which took the title."""
+    replaced = sum(entry.replaced for entry in entries)
+    swaps = f", {replaced:,} in place of earlier ones" if replaced else ""
+    crowned = [entry.name for entry in entries if entry.champion]
+    title = f"{crowned[-1]} is the new champion." if crowned else "Nobody takes the title."
+    if crowned[1:]:
+        title += f" On the way it was held by {listing(crowned[:-1])}."
+    entered = headline(f"Entered {plural(len(entries), 'board')}{swaps}.")
+    return report(Group(entered, text(title)), _hopeless(entries))
+
+
+def receipt_json(entry: Receipt) -> Json:
+    """The entry, and its challenge."""
+    return player_json(entry.name, entry.board) | {
+        "replaced": entry.replaced,
+        "champion": entry.champion,
+        "against": entry.against,
+        "share": number_json(entry.share),
+    }
+
+
+def status(contest: Contest, news: str) -> Group:
+    """What a command did, and how the contest now stands."""
+    entries = plural(len(contest.boards()), "entry", "entries")
+    state = ["closed" if contest.closed else "open", *["boards hidden"] * contest.hidden]
+    return Group(
+        headline(news),
+        note(f"{contest.path}: {entries}, {', '.join(state)}."),
+        note(f"Rules: {contest.rules}."),
+    )
+
+
+def status_json(contest: Contest) -> Json:
+    """How the contest now stands."""
+    return {
+        "file": str(contest.path),
+        "title": contest.title,
+        "rules": asdict(contest.rules),
+        "entries": len(contest.boards()),
+        "closed": contest.closed,
+        "hidden": contest.hidden,
+        "revision": contest.revision,
+    }
+
+
+def _hopeless(entries: Sequence[Receipt]) -> Text | None:
+    if not (stuck := [entry for entry in entries if not entry.board.can_win]):
+        return None
+    who, why = listing([entry.name for entry in stuck]), blocked(entry.board for entry in stuck)
+    return text(f"{who} can never win: {why}. Use --replace to change a board.", "yellow")
+
+
+def _challenge(entry: Receipt) -> Text:
+    if entry.against is None:
+        return text("As the first entry, it holds the title.", "green")
+    if entry.champion:
+        duel = "" if entry.share is None else f", with {_share(entry.share)} of their duel"
+        return text(f"New champion! It takes the title from {entry.against}{duel}.", "green")
+    kept = f"{entry.against} keeps the title"
+    if entry.share is None:
+        return text(f"{kept}.")
+    needs = "an interval above half" if isinstance(entry.share, Estimate) else "more than half"
+    return text(f"{kept}: the challenger wins {_share(entry.share)}, and needs {needs}.")
+
+
+def _share(share: Number) -> str:
+    """A duel's share, with enough places to show which side of a half it is on."""
+    if isinstance(share, Estimate):
+        return f"{percent(share)} ({evidence(share, share=True)})"
+    if share == 0.5:
+        return "exactly half"
+    enough = (n for n in range(2, 13) if percent(share, n) != percent(0.5, n))
+    return percent(share, next(enough, 2))
+
+
+def _grid(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
+    grid = table(*headings)
+    for row in rows:
+        grid.add_row(*map(text, row))
+    return grid
+
+
+def _named(name: str | None, board: Board | None) -> Json:
+    return {"name": name, "board": [list(row) for row in board.rows] if board else None}
+
+
+def _place_json(player: Place) -> Json:
+    return _named(player.name, player.board) | {
+        "can_win": player.share.high > 0,
+        "place": player.place,
+        "wins": player.wins,
+        "share": number_json(player.share),
+        "too_close": player.too_close,
+    }
+
+
+def _champion_json(held: Champion) -> Json:
+    won = {"how": held.how, "share": number_json(held.share), "since": held.since}
+    return _named(held.name, held.board) | won
