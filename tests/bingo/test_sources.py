@@ -38,6 +38,12 @@ TABLES = {
     "typed blocks": "Zoë\n8 7 10\n11 18 11\n10 7 12\nBo\n7 18 8\n20 12 20\n11 18 7",
     "blocks abreast": "Zoë,,,,Bo\n8,7,10,,7,18,8\n11,18,11,,20,12,20\n10,7,12,,11,18,7",
     "blocks beside names": "Zoë,8,7,10\n,11,18,11\n,10,7,12\nBo,7,18,8\n,20,12,20\n,11,18,7",
+    "dates in words": f'2 Jan 2026,Zoë,{A9}\n"March 3, 2026",Bo,{B9}',
+    "unformatted times": f"Zoë,{A9},46023.375\nBo,{B9},46023.38",
+    "blocks, numbered title": "Class,4,Room,12\n\nZoë\n8,7,10\n11,18,11\n10,7,12\n"
+    "Bo\n7,18,8\n20,12,20\n11,18,7",
+    "blocks, timestamps": "9:00,Zoë\n9:00,8,7,10\n9:00,11,18,11\n9:00,10,7,12\n"
+    "9:05,Bo\n9:05,7,18,8\n9:05,20,12,20\n9:05,11,18,7",
     "typed lines": f"Zoë: {A}\nBo={B}",
 }
 DOCUMENTS = {
@@ -187,3 +193,8 @@ def test_a_thousand_boards_are_read_and_too_many_are_refused(read):
     assert len(read("".join(f"P{number},{A9}\n" for number in range(1000)))) == 1000
     with pytest.raises(LimitError, match=r"boards\.csv is over the limit of 10,000 boards"):
         read(f"{A}\n" * 10_001)
+
+
+def test_a_title_over_nameless_blocks_is_not_a_player(read):
+    blocks = f"Our boards\n\n{A}\n\n{B}".replace("/", "\n")
+    assert read(blocks) == {"Board 1": Board(A), "Board 2": Board(B)}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import filterfalse, groupby
+from itertools import groupby
 
 from oddsworth.bingo.cells import is_moment, is_remark, is_text, numbers_in
 from oddsworth.bingo.field import Entry
@@ -20,6 +20,10 @@ class _Band:
     names: Row | None
     rows: list[Row] = field(default_factory=list)
 
+    @property
+    def first_row(self) -> Row | None:
+        return self.names or next(iter(self.rows), None)
+
 
 def has_blocks(table: Table, size: int) -> bool:
     """Are most of the rows of numbers short runs with no name beside them?"""
@@ -33,12 +37,38 @@ def block_entries(table: Table, size: int, skipped: list[str]) -> Iterator[Entry
 
     The place of a heading that could also be a player without a board is added to `skipped`.
     """
-    bands = _bands([row for row in table.rows if not _is_decoration(row)], size)
-    first = next(at for at, band in enumerate(bands) if band.rows)
-    if first and (title := bands[first - 1].names):
-        skipped.append(table.place(title))
+    rows = [_timeless(row) for row in table.rows if not _is_decoration(row)]
+    bands = _bands([row for row in rows if any(row.cells)], size)
+    first = next(
+        (at for at, band in enumerate(bands) if band.rows and not _is_title(band, size)), 0
+    )
+    doubtful = (band for at, band in enumerate(bands[:first], 1) if band.rows or at == first)
+    skipped += [table.place(band.first_row) for band in doubtful if band.first_row]
+    if lone_name := _lone_name(bands[first:]):
+        skipped.append(table.place(lone_name))
+        bands[first].names = None
     for band in bands[first:]:
-        yield from _entries(band, table, size)
+        if band.first_row:
+            yield from _entries(band, table, size)
+
+
+def _timeless(row: Row) -> Row:
+    """The row with its timestamps blanked."""
+    return Row(row.number, tuple("" if is_moment(cell) else cell for cell in row.cells))
+
+
+def _is_title(band: _Band, size: int) -> bool:
+    """Is it one line of words and numbers, like 'Class,4,Room,12', that is far from a board?"""
+    [row, *more] = band.rows
+    few = sum(map(numbers_in, row.cells)) < size * size - 1
+    return not more and not band.names and few and any(map(is_text, row.cells))
+
+
+def _lone_name(bands: list[_Band]) -> Row | None:
+    """A row set apart above blocks that have no names, which is a title and not a player."""
+    top, *others = bands
+    apart = top.names and top.rows and top.rows[0].number > top.names.number + 1
+    return top.names if apart and others and not any(band.names for band in others) else None
 
 
 def _is_decoration(row: Row) -> bool:
@@ -100,5 +130,5 @@ def _entries(band: _Band, table: Table, size: int) -> Iterator[Entry]:
             name = cells[0].pop(0)
         elif band.names:
             above = band.names.cells[span.start : span.stop] if spans[1:] else band.names.cells
-            name = _LABEL.sub("", " ".join(filterfalse(is_moment, above)).strip())
+            name = _LABEL.sub("", " ".join(above).strip())
         yield Entry(where, name, [row[0] if len(row) == 1 else row for row in cells if row])

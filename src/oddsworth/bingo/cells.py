@@ -6,7 +6,13 @@ from functools import lru_cache
 from oddsworth.bingo.board import numeral, words
 from oddsworth.core.tables import Row
 
-_MOMENT = re.compile(r".*\d:\d\d.*|\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4}")
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_MOMENT = re.compile(
+    r".*\d:\d\d.*|\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4}"
+    rf"|(\d\d?\.?[ -]{_MONTH}|{_MONTH} \d\d?),?[ -]\d{{4}}"
+    r"|[45]\d{4}[.,]\d*[1-9]\d*",  # Days since 1900: a spreadsheet's time that has lost its format.
+    re.IGNORECASE,
+)
 
 
 def is_moment(cell: str) -> bool:
@@ -17,10 +23,10 @@ def is_moment(cell: str) -> bool:
 @lru_cache(maxsize=1024)
 def numbers_in(cell: str) -> int:
     """How many of a board's numbers it holds: one, a row's, a whole board's, or none."""
-    if numeral(cell) is not None:
-        return 1
     if is_moment(cell):
         return 0
+    if numeral(cell) is not None:
+        return 1
     parts = [word for row in words(cell) for word in row]
     numbers = sum(numeral(part) is not None for part in parts)
     mostly = numbers >= 3 and numbers > 2 * (len(parts) - numbers)

@@ -93,10 +93,14 @@ def replay(
     wishes, luck = _wishes(picks, field), np.random.default_rng(stream(seed, _PICKS))
     marks: dict[str, dict[Square, int]] = {name: {} for name in field}
     played: list[int] = []
+    markable = {  # Under house rules, thousands of rolls may mark nothing.
+        total: [(name, board) for name, board in field.items() if board.masks[at]]
+        for at, total in enumerate(rules._weights)
+    }
     for total in given or _drawn_rolls(seed, rules):
         played.append(total)
         won = False
-        for name, board in field.items():
+        for name, board in markable[total]:
             if options := choices(board, total, frozenset(marks[name])):
                 square = next(wishes[name], None) or options[luck.integers(len(options))]
                 if square not in options:

@@ -50,7 +50,8 @@ def count_wins(layout: Layout, games: int, stream: np.random.SeedSequence) -> ND
 
 @lru_cache(maxsize=16)
 def _rows_by_throw(rules: Rules) -> NDArray[np.intp]:
-    return np.array([rules._total(throw) for throw in range(rules._throws)]) - min(rules._weights)
+    lowest = min(rules._weights)
+    return np.array([rules._total(throw) - lowest for throw in range(rules._throws)])
 
 
 @cache

@@ -2,17 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Protocol
 
 from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from oddsworth.bingo import Board, Card, Rules, Standing, Tournament
+from oddsworth.bingo import Board, Rules, Tournament
 from oddsworth.bingo.field import blocked
 from oddsworth.bingo.rules import STANDARD
 from oddsworth.core.text import plural, shorten
 from oddsworth.views.numbers import Json, evidence, interval, number_json, percent
 from oddsworth.views.terminal import headline, note, report, table, text
+
+
+class _Player(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def board(self) -> Board: ...
 
 
 def ranking(tournament: Tournament) -> Group:
@@ -53,7 +62,7 @@ def player_json(name: str, board: Board) -> Json:
     return {"name": name, "board": [list(row) for row in board.rows], "can_win": board.can_win}
 
 
-def never_win(players: Sequence[Standing | Card]) -> Text | None:
+def never_win(players: Sequence[_Player]) -> Text | None:
     """Points out the boards that can never win, if there are any."""
     stuck = {player.name: player.board for player in players if not player.board.can_win}
     if not stuck:
