@@ -5,6 +5,7 @@ from math import sqrt
 
 import numpy as np
 
+from benchmarks import bingo_best, bingo_contest, bingo_odds
 from benchmarks.measure import Row, timed
 from oddsworth import bingo
 from oddsworth.core.work import cores
@@ -74,3 +75,6 @@ def rows() -> Iterator[Row]:
             f"one core: {speed:,.0f} games/s",
             f"{alone / together:.2f}x",
         )
+    yield from bingo_contest.rows()
+    yield from bingo_best.rows()
+    yield from bingo_odds.rows()

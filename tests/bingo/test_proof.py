@@ -1,11 +1,12 @@
 import logging
 from functools import cache
-from itertools import combinations_with_replacement, product
+from itertools import combinations_with_replacement, permutations, product
 
 import numpy as np
 import pytest
 
 from oddsworth.bingo import Board, Rules, best, proof
+from oddsworth.bingo.judges import calculator_of
 from oddsworth.bingo.likeness import canonical
 from oddsworth.bingo.palette import palette_of
 from oddsworth.bingo.proof_kernels import _least_sum
@@ -121,3 +122,16 @@ def test_a_long_proof_gives_a_forecast_and_can_be_stopped(caplog):
     with caplog.at_level(logging.INFO, "oddsworth"), pytest.raises(KeyboardInterrupt):
         proof.prove(palette_of(Rules()), [Board("7 7 20/11 8 10/12 18 18")], 1, 1, stop)
     assert "1,307,504 hands" in caplog.text
+
+
+@pytest.mark.parametrize("hand", ["6 7 8 9 10 11 12 18 20", "7 7 8 10 11 11 12 18 20"])
+def test_a_varied_hand_keeps_just_the_layouts_within_the_bar(hand):
+    palette = palette_of(Rules())
+    calculator, sketch = calculator_of(palette), palette.sketch(Board(hand))
+    # Turning brings the one highest number to a corner, an edge or the centre.
+    layouts = np.array([p for p in set(permutations(sketch)) if p.index(sketch[-1]) in (0, 1, 4)])
+    rolls = calculator.rolls(layouts)
+    bar = np.sort(rolls)[300] * (1 + 1e-12)
+    [kept] = calculator.relaid(np.array([sketch]), bar)
+    expected = {palette.upright(layout) for layout in layouts[rolls <= bar].tolist()}
+    assert sorted(map(palette.upright, kept.tolist())) == sorted(expected)

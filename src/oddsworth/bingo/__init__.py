@@ -6,18 +6,42 @@
 """
 
 from oddsworth.bingo.board import Board
+from oddsworth.bingo.contest.contest import Contest
+from oddsworth.bingo.contest.entries import NotAllowedError
+from oddsworth.bingo.contest.leaderboard import Champion, Leaderboard, Place
+from oddsworth.bingo.contest.title import Receipt
+from oddsworth.bingo.finder import best
 from oddsworth.bingo.game import Card, Replay, odds_by_roll, replay
+from oddsworth.bingo.lengths import RollChances
+from oddsworth.bingo.matchups import HeadToHead, head_to_head
+from oddsworth.bingo.picks import Best, Pick
+from oddsworth.bingo.prospects import Odds, Prospect, odds
 from oddsworth.bingo.rules import Rules
 from oddsworth.bingo.sources import read_boards
 from oddsworth.bingo.tournament import Standing, Tournament, play
 
 __all__ = [
+    "Best",
     "Board",
     "Card",
+    "Champion",
+    "Contest",
+    "HeadToHead",
+    "Leaderboard",
+    "NotAllowedError",
+    "Odds",
+    "Pick",
+    "Place",
+    "Prospect",
+    "Receipt",
     "Replay",
+    "RollChances",
     "Rules",
     "Standing",
     "Tournament",
+    "best",
+    "head_to_head",
+    "odds",
     "odds_by_roll",
     "play",
     "read_boards",

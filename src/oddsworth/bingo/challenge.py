@@ -16,8 +16,9 @@ from oddsworth.core.work import Progress, stream
 
 Shares: TypeAlias = dict[Board, Estimate | float]
 
-# The share of the time that has gone when each stage ends. Scoring has the rest.
-_PRACTICE, _WARM_UP, _SEARCH, _FINALS = 0.15, 0.22, 0.72, 0.84
+# The share of the time that has gone when each stage ends. Scoring has the rest,
+# even if the others overrun.
+_PRACTICE, _WARM_UP, _SEARCH, _FINALS = 0.2, 0.25, 0.7, 0.8
 _MOST_GAMES = 4_000_000
 _FIELD_STARTS = 50
 
@@ -44,7 +45,8 @@ def challenge(
     if len(field) == 1 and palette.rules.size <= 3:
         return _duels([palette.board(sketch) for sketch in hall], field[0], solo.top), 0
     chosen = timer.last(search.finals(hall), _FINALS)[: solo.top]
-    return _fresh_shares(search, chosen, masks, key_from(luck), timer)
+    scoring = Timer(seconds * (1 - _FINALS), progress, "Scoring on fresh games")
+    return _fresh_shares(search, chosen, masks, key_from(luck), scoring)
 
 
 def _duels(boards: list[Board], rival: Board, top: int) -> Shares:
@@ -62,7 +64,7 @@ def _fresh_shares(
     table = table_of(palette, float(eases[eases > 0].min()))
     fresh = field_games(field, masks_of(chosen, palette), table, key, 10**9, search.workers)
     wins, games = np.zeros(len(chosen)), 0
-    for ends, more in timer.until(fresh, 0.95):
+    for ends, more in timer.until(fresh, 0.9):
         wins, games = wins + more, games + len(ends)
     shares = (estimate_share(won, games) for won in wins.tolist())
     return dict(zip(map(palette.board, chosen), shares, strict=True)), games

@@ -97,14 +97,12 @@ def _fastest(search: Search, time: float | None, progress: Progress) -> list[Ske
     if time is None:
         rounds = _ROUNDS[search.palette.rules.size]
         hall = _after(search.rounds(), rounds, "Searching", progress)
-        if search.judge.exact:
-            return hall
-        return _after(search.finals(hall), _FINAL_ROUNDS, "Comparing the best", progress)
+        rounds = 2 * search.top if search.judge.exact else _FINAL_ROUNDS
+        return _after(search.finals(hall), rounds, "Comparing the best", progress)
     halls = search.rounds()
     next(halls)  # Compiles before the clock starts.
     timer = Timer(time, progress)
-    hall = timer.last(halls, 1 if search.judge.exact else 0.8)
-    return hall if search.judge.exact else timer.last(search.finals(hall), 1)
+    return timer.last(search.finals(timer.last(halls, 0.8)), 1)
 
 
 def _after(

@@ -41,16 +41,13 @@ class Calculator:
     def rolls(self, sketches: Ints) -> Floats:
         return mean_rolls(sketches, self.palette.marks, self.palette.chances, self.unfinished)
 
-    def leaps(self, sketch: Ints, around: Ints) -> Ints:
-        """Boards faster than `sketch` that hold the numbers of one `around` it, in any layout."""
+    def relaid(self, hands: Ints, bar: float) -> Iterator[Ints]:
+        """For each hand that has layouts within the bar, some hundreds of them at most."""
         marks, chances = self.palette.marks, self.palette.chances
-        bar = float(self.rolls(sketch[None])[0]) * (1 - 1e-9)
-        found, no_kin = np.empty((200, len(sketch)), np.int64), np.zeros(len(marks), np.bool_)
-        if bar < np.inf:
-            for hand in np.sort(around):
-                if kept := survivors(hand, 1, no_kin, marks, chances, self.layouts, bar, found):
-                    return found[:kept]
-        return found[:0]
+        found, no_kin = np.empty((500, hands.shape[1]), np.int64), np.zeros(len(marks), np.bool_)
+        for hand in np.sort(hands) if bar < np.inf else ():
+            if kept := survivors(hand, 1, no_kin, marks, chances, self.layouts, bar, found):
+                yield found[:kept].copy()
 
 
 @dataclass(frozen=True)
@@ -80,10 +77,12 @@ class Referee:
     exact = False
 
     def __call__(self, sketches: Ints, effort: int, luck: np.random.Generator) -> Floats:
-        games = min(max(1, int(effort / self.length / len(sketches))), len(self.ends))
+        plays = max(1, int(effort / self.length / len(sketches)))
+        games = min(plays, len(self.ends))
+        tries = plays // games  # A large field's games are dear, so each is used several times.
         first = int(luck.integers(len(self.ends) - games + 1))
         masks, ends = masks_of(sketches, self.palette), self.ends[first : first + games]
-        return -trials.shares_won(masks, self.table, self.key, first, ends) / games
+        return -trials.shares_won(masks, self.table, self.key, first, ends, tries) / games
 
 
 def calculator_of(palette: Palette) -> Calculator:
@@ -133,4 +132,4 @@ def _play_chunk(
     field: Ints, rivals: Ints, table: trials.Table, key: int, games: int, first: int
 ) -> tuple[Ints, Floats]:
     ends = trials.play_field(field, table, key, first, games)
-    return ends, trials.shares_won(rivals, table, key, first, ends)
+    return ends, trials.shares_won(rivals, table, key, first, ends, 1)

@@ -43,7 +43,27 @@ class Search:
             yield hall
 
     def finals(self, hall: list[Sketch]) -> Iterator[list[Sketch]]:
-        """The hall, ranked on ever more games. The slower half drops out now and then."""
+        """The hall, as a closer look improves it."""
+        if isinstance(self.judge, Calculator):
+            return self._widen(hall, self.judge)
+        return self._play_off(hall)
+
+    def _widen(self, hall: list[Sketch], judge: Calculator) -> Iterator[list[Sketch]]:
+        """Fill the list with every layout, good enough for it, of the hands next to its own."""
+        visited: set[Sketch] = set()
+        yield hall
+        while waiting := [s for s in hall[: self.top] if tuple(sorted(s)) not in visited]:
+            visited.add(tuple(sorted(waiting[0])))
+            around = neighbours(np.array(waiting[0]), len(self.palette.numbers))
+            hands = np.unique(np.sort(around), axis=0)
+            bar = judge.rolls(np.array(hall[: self.top]))[-1] * (1 - 1e-9)
+            boards = np.vstack([hall, *judge.relaid(hands, bar)])
+            leading = boards[np.argsort(judge.rolls(boards), kind="stable")[: 2 * len(hall)]]
+            hall = self._rank(hall + list(map(tuple, leading.tolist())), 0, self._luck(0))
+            yield hall
+
+    def _play_off(self, hall: list[Sketch]) -> Iterator[list[Sketch]]:
+        """Rank on ever more games. The worse half drops out now and then."""
         scores = dict.fromkeys(hall, 0.0)
         for number in count(1):
             heat = partial(self._heat, np.array(hall), number)
@@ -76,8 +96,9 @@ class Search:
             if isinstance(self.judge, Calculator) and (around[0] == sketch).all():
                 # The best layouts of similar hands are often many swaps apart.
                 _, firsts = np.unique(np.sort(around), axis=0, return_index=True)
-                leaps = self.judge.leaps(sketch, around[np.sort(firsts)])
-                if not len(leaps):
+                bar = self.judge.rolls(around[:1])[0] * (1 - 1e-9)
+                leaps = next(self.judge.relaid(around[np.sort(firsts)], bar), None)
+                if leaps is None:
                     break
                 around = leaps[np.argsort(self.judge(leaps, effort, luck))]
             sketch = around[0]

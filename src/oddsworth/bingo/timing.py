@@ -13,7 +13,8 @@ Step = TypeVar("Step")
 class Timer:
     """A budget of seconds, which starts now and shows as progress in hundredths."""
 
-    def __init__(self, seconds: float, progress: Progress) -> None:
+    def __init__(self, seconds: float, progress: Progress, stage: str = "Searching") -> None:
+        self._stage = stage
         self._start, self._seconds, self._progress = monotonic(), seconds, progress
 
     def until(self, steps: Iterable[Step], share: float) -> Iterator[Step]:
@@ -22,7 +23,7 @@ class Timer:
         for step in steps:
             yield step
             now = self._used()
-            self._progress("Searching", min(int(100 * now), 100), 100)
+            self._progress(self._stage, min(int(100 * now), 100), 100)
             if now + (now - before) > share:
                 return
             before = now

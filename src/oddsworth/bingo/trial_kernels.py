@@ -79,7 +79,7 @@ def play_field(masks: Ints, table: Table, key: int, first: int, games: int) -> I
     for at in range(games):
         game, end, winners = _game(key, first + at), table.horizon, 0
         for board in range(len(masks)):
-            roll = _finish(masks, board, board + 1, table, game, end)
+            roll = _finish(masks, board, 2 * board + 1, table, game, end)
             if roll < end:
                 end, winners = roll, 0
             winners += roll == end
@@ -88,15 +88,16 @@ def play_field(masks: Ints, table: Table, key: int, first: int, games: int) -> I
 
 
 @kernel
-def shares_won(masks: Ints, table: Table, key: int, first: int, ends: Ints) -> Floats:
-    """The wins that each board would take by joining those games alone."""
+def shares_won(masks: Ints, table: Table, key: int, first: int, ends: Ints, tries: int) -> Floats:
+    """The wins that each board would take by joining those games alone: a mean over `tries`."""
     wins = np.zeros(len(masks))
     for board in range(len(masks)):
         for at in range(len(ends)):
-            end = ends[at, 0]
-            roll = _finish(masks, board, 0, table, _game(key, first + at), end)
-            wins[board] += (roll < end) + (roll == end) / (ends[at, 1] + 1)
-    return wins
+            game, end = _game(key, first + at), ends[at, 0]
+            for seat in range(tries):
+                roll = _finish(masks, board, 2 * seat, table, game, end)
+                wins[board] += (roll < end) + (roll == end) / (ends[at, 1] + 1)
+    return wins / tries
 
 
 @kernel

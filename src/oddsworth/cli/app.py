@@ -4,12 +4,26 @@ from typing import Annotated
 
 import typer
 
-from oddsworth.cli import ayto, bingo, engine, season, season_advice, season_keeping, studio
+from oddsworth.cli import (
+    ayto,
+    bingo,
+    bingo_best,
+    bingo_contest,
+    bingo_odds,
+    engine,
+    season,
+    season_advice,
+    season_keeping,
+    studio,
+)
 from oddsworth.cli.options import group
 
 app = group("Exact odds and best play for games of chance and deduction.")
 app.add_typer(engine.app)
 app.add_typer(studio.app)
+bingo.app.command()(bingo_best.best)
+bingo.app.add_typer(bingo_contest.app)
+bingo.app.command()(bingo_odds.odds)
 app.add_typer(bingo.app, name="bingo")
 ayto.app.command()(season.track)
 ayto.app.command()(season_advice.advise)
