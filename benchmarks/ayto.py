@@ -22,7 +22,7 @@ CERTIFIED = {
 
 def rows() -> Iterator[Row]:
     yield scoring()
-    for strategy in RANKINGS:
+    for strategy in ("best", *RANKINGS):
         yield whole_process(f"one game, {strategy}", "2 s, 500 MB", "--strategy", strategy)
         flags = ("--strategy", strategy, "--games", "1000")
         yield whole_process(f"1,000 games, {strategy}", "10 s, 500 MB", *flags)
