@@ -97,7 +97,7 @@ def line_masks(rules: Rules) -> Whole:
 
 def choice_counts(positions: Positions, masks: Whole) -> Whole:
     """`[position, throw]`: how many squares the throw has to pick from."""
-    return np.bitwise_count(masks & ~positions.marked[:, None]).astype(np.int64)
+    return np.asarray(np.bitwise_count(masks & ~positions.marked[:, None]), np.int64)
 
 
 def common_multiple(divisors: Iterable[int], positions: int) -> int:
@@ -108,6 +108,6 @@ def common_multiple(divisors: Iterable[int], positions: int) -> int:
         if multiple.bit_length() * positions > _MOST_BITS or multiple.bit_length() > 20_000:
             raise LimitError(
                 "With these dice the exact fraction is too long to work out. "
-                "Use bingo.odds, which gives a decimal."
+                "Use bingo.odds, which estimates it."
             )
     return multiple

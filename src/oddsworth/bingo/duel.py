@@ -19,7 +19,10 @@ from oddsworth.core.numbers import Estimate, estimate_share
 NEAR_TIE = 1e-11
 """A duel only adds, multiplies and divides positive numbers, so its rounding is far below this."""
 
-_TITLE_GAMES, _TITLE_CONFIDENCE = 1_000_000, 0.99
+SURE = 0.99
+"""The confidence with which an estimate must show that one board beats another."""
+
+_TITLE_GAMES = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,13 +61,29 @@ def beats(challenger: Board, holder: Board, seed: int = 0) -> Verdict:
     if canonical(challenger) == canonical(holder):
         return _verdict(Fraction(1, 2))
     with suppress(LimitError):
-        share = duel(challenger, holder).share
-        return _verdict(share if abs(share - 0.5) > NEAR_TIE else exact_share(challenger, holder))
-    pair = {"challenger": challenger, "holder": holder}
-    players = play(pair, games=_TITLE_GAMES, seed=seed, rules=holder.rules).players
-    wins = next(player.wins for player in players if player.name == "challenger")
-    estimate = estimate_share(wins, _TITLE_GAMES, _TITLE_CONFIDENCE)
+        return _verdict(_settled_share(challenger, holder))
+    estimate = sampled_duel(challenger, holder, _TITLE_GAMES, seed)
     return Verdict(wins=estimate.low > 0.5, share=estimate)
+
+
+def _settled_share(first: Board, second: Board) -> Fraction | float:
+    """A share that is surely on the right side of one half, or level if that cannot be told."""
+    share = duel(first, second).share
+    if abs(share - 0.5) > NEAR_TIE:
+        return share
+    try:
+        return exact_share(first, second)
+    except LimitError:  # Sampling could not tell them apart either, except by luck.
+        return 0.5
+
+
+def sampled_duel(
+    first: Board, second: Board, games: int, seed: int, workers: int | None = None
+) -> Estimate:
+    """The first board's share of some games, with a 99% interval."""
+    pair = {"first": first, "second": second}
+    players = play(pair, games=games, seed=seed, workers=workers).players
+    return estimate_share(next(p.wins for p in players if p.name == "first"), games, SURE)
 
 
 def exact_share(first: Board, second: Board) -> Fraction:

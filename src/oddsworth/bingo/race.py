@@ -139,3 +139,24 @@ def _advance(i: int, a: Moves, b: Moves, c: Moves, chances: Real, reached: Real)
                     target = reached[next_i, next_j]
                     for k in range(last + 1):
                         target[k] += pick * source[k]
+
+
+@kernel
+def roll_on(after: Whole, flows: Real, idle: Real, tail: float, spread: Real, wins: Real) -> int:
+    """Move a lone board's `spread` on, a roll for each of `wins`, and say how many were made.
+
+    It stops early once no more than `tail` is unfinished. Going down from the last position lets
+    one array hold both before and after.
+    """
+    for roll in range(len(wins)):
+        spread[-1] = 0
+        for position in range(len(idle) - 1, -1, -1):
+            here = spread[position]
+            if here > 1e-200:  # Less would underflow, which is slow.
+                for square in range(after.shape[1]):
+                    spread[after[position, square]] += here * flows[position, square]
+                spread[position] = here * idle[position]
+        wins[roll] = spread[-1]
+        if spread[:-1].sum() <= tail:
+            return roll + 1
+    return len(wins)

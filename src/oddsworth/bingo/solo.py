@@ -57,4 +57,4 @@ def rolls_of(board: Board) -> Fraction | Estimate | None:
     except LimitError:
         from oddsworth.bingo.trials import sampled_mean, sampled_rolls
 
-        return sampled_mean(sampled_rolls(board, seed=0))
+        return sampled_mean(sampled_rolls([board], seed=0))

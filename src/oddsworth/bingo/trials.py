@@ -15,13 +15,16 @@ GAMES = 20_000
 _ROLLS, _TIES = 10, 11  # Random streams, apart from a tournament's.
 
 
-def sampled_rolls(board: Board, seed: int) -> Real:
-    """The lengths of `GAMES` games of a lone board that can win."""
-    return _games([board], stream(seed, _ROLLS))[0]
+def sampled_rolls(boards: Sequence[Board], seed: int, games: int = GAMES) -> Real:
+    """The lengths of games among boards of which at least one can win."""
+    return _games(boards, games, stream(seed, _ROLLS))[0]
 
 
-def sampled_mean(lengths: Real) -> Estimate | None:
-    return estimate_mean(lengths.sum(), np.square(lengths).sum(), len(lengths))
+def sampled_mean(values: Real) -> Estimate:
+    """The mean of two or more values, with Student's interval."""
+    mean = estimate_mean(values.sum(), np.square(values).sum(), len(values))
+    assert mean is not None
+    return mean
 
 
 def sampled_tie(
@@ -36,11 +39,13 @@ def sampled_tie(
 
 
 def _ties(boards: Sequence[Board], seed: int, chunk: int) -> int:
-    return int((_games(boards, stream(seed, _TIES, chunk))[1] > 1).sum())
+    return int((_games(boards, GAMES, stream(seed, _TIES, chunk))[1] > 1).sum())
 
 
-def _games(boards: Sequence[Board], source: np.random.SeedSequence) -> tuple[Real, Whole]:
-    throws, lengths, winners = throws_of(boards), np.zeros(GAMES), np.zeros(GAMES, np.int64)
+def _games(
+    boards: Sequence[Board], games: int, source: np.random.SeedSequence
+) -> tuple[Real, Whole]:
+    throws, lengths, winners = throws_of(boards), np.zeros(games), np.zeros(games, np.int64)
     lines, luck = line_masks(boards[0].rules), np.random.default_rng(source)
     _play_out(throws.masks, throws.chances, lines, luck, lengths, winners)
     return lengths, winners
