@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: demo test lint bench books
 
-demo: .venv/.has-test
+demo: .venv/.has-web
 	$(BIN)/oddsworth solve little-cooperation
 	$(BIN)/oddsworth bingo play examples/boards.csv
 	$(BIN)/oddsworth ayto play

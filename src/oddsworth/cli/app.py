@@ -14,6 +14,7 @@ from oddsworth.cli import (
     season,
     season_advice,
     season_keeping,
+    serve,
     studio,
 )
 from oddsworth.cli.options import group
@@ -30,6 +31,7 @@ ayto.app.command()(season_advice.advise)
 ayto.app.command()(season_keeping.new)
 ayto.app.command()(season_keeping.add)
 app.add_typer(ayto.app, name="ayto")
+app.command()(serve.serve)
 
 
 @app.callback(invoke_without_command=True)

@@ -1,0 +1,42 @@
+"""`oddsworth serve`."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from oddsworth.core.errors import OddsworthError
+
+
+def serve(
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 lets your network in.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(metavar="N", help="0 takes any free port.")] = 8000,
+    db: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The bingo contest. Seasons are kept beside it."),
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A further host name to answer to.")
+    ] = None,
+) -> None:
+    """Start the local site: a bingo contest, a season tracker and a game explorer."""
+    if not all(map(find_spec, ("fastapi", "jinja2", "uvicorn"))):
+        raise OddsworthError(
+            'The site needs the extra "web". In a clone of Oddsworth: pip install ".[web]"'
+        )
+    from oddsworth.bingo import Contest
+    from oddsworth.web import server
+    from oddsworth.web.settings import Settings
+
+    path = Contest(db).path.absolute()
+    settings = Settings(path, path.with_name(f"{path.stem}-site"), host, tuple(allow_host or ()))
+
+    def announce(address: str) -> None:
+        print(f"Oddsworth is at {address}")
+        print(f"Organiser's token: {settings.token}")
+        print(f"The contest is kept in {path}. Ctrl-C stops the site.", flush=True)
+
+    server.serve(settings, port, announce)

@@ -1,0 +1,1 @@
+"""The local site: parse a request, call the library, hand the result to a view. Private."""

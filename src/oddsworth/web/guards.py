@@ -1,0 +1,148 @@
+"""What every request passes first: its host, its origin, its rate and its size."""
+
+import re
+import secrets
+import socket
+import time
+from contextlib import suppress
+from ipaddress import ip_address
+
+import anyio
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from oddsworth.web.pages import refusal
+from oddsworth.web.settings import Limits, Rate, Settings
+
+COOKIE = "oddsworth_visitor"
+_A_YEAR = 365 * 24 * 3600
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::\d{1,5})?")
+_HEADERS = {
+    # Charts and diagrams are SVG with styles of their own; no script may be inline.
+    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+
+
+class Guards:
+    """ASGI middleware. It also gives each browser a secret of its own, `request.state.visitor`."""
+
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self.app, self.limits = app, settings.limits
+        self.is_open = not is_loopback(settings.host)
+        own = socket.gethostname()
+        names = (settings.host, *settings.names, *((own, f"{own}.local") if self.is_open else ()))
+        self.names = {name.lower() for name in names}
+        self.visitors, self.addresses = Buckets(self.limits.visitor), Buckets(self.limits.address)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        request = Request(scope)
+        known = re.fullmatch(r"[\w-]{32}", request.cookies.get(COOKIE, ""), re.ASCII)
+        visitor = request.state.visitor = known[0] if known else secrets.token_urlsafe(24)
+
+        async def stamped(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+                # Another site's form comes without the cookie: its refusal must not replace it.
+                if not known and message["status"] < 400:
+                    terms = f"Max-Age={_A_YEAR}; Path=/; HttpOnly; SameSite=Lax"
+                    headers.append("Set-Cookie", f"{COOKIE}={visitor}; {terms}")
+            await send(message)
+
+        try:
+            self._check_host(request.headers.get("host", ""))
+            _check_origin(request)
+            self._check_rate(request, visitor if known else None)
+            receive = await _read_body(request, receive, self.limits)
+        except HTTPException as error:
+            await refusal(request, error)(scope, receive, stamped)
+        else:
+            await self.app(scope, receive, stamped)
+
+    def _check_host(self, host: str) -> None:
+        """A stranger's page can point a name of its own at this machine, but not a number."""
+        found = _HOST.fullmatch(host.lower())
+        name = (found[1] or found[2]) if found else ""
+        if not (name in self.names or is_loopback(name) or (self.is_open and _is_number(name))):
+            raise HTTPException(
+                400, "This site does not answer to that host name. --allow-host adds one."
+            )
+
+    def _check_rate(self, request: Request, visitor: str | None) -> None:
+        address = request.client.host if request.client else ""
+        if (visitor and not self.visitors.take(visitor)) or not self.addresses.take(address):
+            message = "Too many requests at once. Wait a moment and try again."
+            raise HTTPException(429, message, {"Retry-After": "1"})
+
+
+class Buckets:
+    """A token bucket for each key. Only the most recent keys are remembered."""
+
+    def __init__(self, rate: Rate, most: int = 20_000) -> None:
+        self.rate, self.most = rate, most
+        self.levels: dict[str, tuple[float, float]] = {}
+
+    def take(self, key: str) -> bool:
+        now = time.monotonic()
+        level, then = self.levels.pop(key, (self.rate.burst, now))
+        level = min(self.rate.burst, level + (now - then) * self.rate.per_second)
+        self.levels[key] = level - (level >= 1), now
+        if len(self.levels) > self.most:
+            del self.levels[next(iter(self.levels))]
+        return level >= 1
+
+
+def is_loopback(host: str) -> bool:
+    return host.lower() == "localhost" or (_is_number(host) and ip_address(host).is_loopback)
+
+
+def _is_number(host: str) -> bool:
+    with suppress(ValueError):
+        return bool(ip_address(host).version)
+    return False
+
+
+def _is_embedded(request: Request) -> bool:
+    """Whether another site's page made the request, other than by a link to a whole page."""
+    foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+    is_link = request.method == "GET" and request.headers.get("sec-fetch-dest") == "document"
+    return foreign and not is_link
+
+
+def _check_origin(request: Request) -> None:
+    origin, host = request.headers.get("origin"), request.headers["host"].lower()
+    if _is_embedded(request) or origin not in (None, f"http://{host}", f"https://{host}"):
+        raise HTTPException(403, "Requests from other sites' pages are refused.")
+
+
+async def _read_body(request: Request, receive: Receive, limits: Limits) -> Receive:
+    """Read the whole body within its limits, and return a way for the app to read it again."""
+    too_large = HTTPException(413, f"A request may hold {limits.body_bytes:,} bytes at most.")
+    stated = request.headers.get("content-length", "")
+    if stated.isdecimal() and (len(stated) > 18 or int(stated) > limits.body_bytes):
+        raise too_large
+    body, more = bytearray(), True
+    with anyio.move_on_after(limits.body_seconds):
+        while more and (message := await receive())["type"] == "http.request":
+            body += message.get("body", b"")
+            more = message.get("more_body", False)
+            if len(body) > limits.body_bytes:
+                raise too_large
+    if more:
+        raise HTTPException(408, "The request did not arrive whole. Try again.")
+    unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+
+    async def again() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return again

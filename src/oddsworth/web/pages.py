@@ -1,0 +1,33 @@
+"""Pages and refusals. Templates escape whatever they are given."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+
+templates = Environment(
+    loader=PackageLoader("oddsworth.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def page(request: Request, name: str, /, **context: Any) -> HTMLResponse:
+    return HTMLResponse(templates.get_template(name).render(path=request.scope["path"], **context))
+
+
+def refusal(request: Request, error: HTTPException) -> Response:
+    """`{"detail": message}` from the API, and a page that says the same from anywhere else."""
+    message = str(error.detail).encode(errors="replace").decode()  # JSON may hold half a character.
+    response: Response
+    if request.scope["path"].startswith("/api/"):
+        response = JSONResponse({"detail": message})
+    else:
+        response = page(request, "refusal.html", status=error.status_code, message=message)
+    response.status_code = error.status_code
+    response.headers.update(error.headers or {})
+    return response

@@ -1,0 +1,48 @@
+"""Running the site."""
+
+import os
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+import uvicorn
+
+from oddsworth.core.errors import InputError, whole
+from oddsworth.web.app import create_app
+from oddsworth.web.settings import Settings
+
+_EVERYWHERE = ("0.0.0.0", "::")
+
+
+def serve(settings: Settings, port: int, announce: Callable[[str], None]) -> None:
+    """Listen, call `announce` with the site's address, and answer until Ctrl-C."""
+    app, listener = create_app(settings), _listen(settings.host, whole("--port", port, 0, 65535))
+    os.environ["PYTHONSAFEPATH"] = "1"  # Workers must not import whatever lies in this folder.
+    host = _own_address() if settings.host in _EVERYWHERE else settings.host
+    announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
+    config = uvicorn.Config(
+        app, log_level="warning", proxy_headers=False, timeout_graceful_shutdown=1, ws="none"
+    )
+    uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, TypeError, UnicodeError) as error:
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {error}. Try another --port or --host."
+        ) from error
+    # Connections inherit this. Without it, each small answer waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _own_address() -> str:
+    """What others on the network can type, as far as this machine knows."""
+    name = socket.gethostname()
+    with suppress(OSError):
+        numbers = socket.gethostbyname_ex(name)[2]
+        return next((number for number in numbers if not number.startswith("127.")), name)
+    return name

@@ -1,0 +1,70 @@
+// What every page's script shares. Text only ever enters a page as text, through `el`.
+
+export const $ = (selector, root = document) => root.querySelector(selector);
+
+/** An element: el("td", {class: "number", onclick: handler}, "text", child, [more]). */
+export function el(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
+  }
+  node.append(...children.flat(Infinity).filter((child) => child !== false && child != null));
+  return node;
+}
+
+/** Call the API. A refusal is thrown as an Error with the server's words and its `status`. */
+export async function api(method, path, body, signal) {
+  const isFile = body instanceof Blob;
+  const response = await fetch(path, {
+    method,
+    signal,
+    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+    body: isFile || body === undefined ? body : JSON.stringify(body),
+  }).catch((error) => {
+    throw signal?.aborted ? error : new Error("The server cannot be reached. Is it still running?");
+  });
+  const answer = await response.json().catch(() => null);
+  if (response.ok) return answer;
+  const message = answer?.detail ?? `The server failed (${response.status}).`;
+  throw Object.assign(new Error(message), { status: response.status });
+}
+
+/** Put a message in a live region, or clear it. `kind` is "error", "good" or "". */
+export function say(region, message = "", kind = "") {
+  region.replaceChildren(...(message ? [el("p", { class: `notice ${kind}` }, message)] : []));
+}
+
+/** Run `work` with `area` marked busy, and show any refusal in `region`. */
+export async function attempt(region, work, area = region) {
+  area.setAttribute("aria-busy", "true");
+  say(region);
+  try {
+    return await work();
+  } catch (error) {
+    if (error.name !== "AbortError") say(region, error.message, "error");
+  } finally {
+    area.removeAttribute("aria-busy");
+  }
+}
+
+/** A function that runs `work` one call at a time, skipping calls that a later one overtakes. */
+export function latest(work) {
+  let queue = Promise.resolve();
+  let newest = 0;
+  return (...values) => {
+    const turn = ++newest;
+    return (queue = queue.catch(() => {}).then(() => turn === newest && work(...values)));
+  };
+}
+
+export const count = (number) => number.toLocaleString("en");
+
+/** A chance in percent. Only what is certain or impossible reads 100% or 0%. */
+export function percent(chance, digits = 1) {
+  const step = 10 ** -digits;
+  if (chance === 0 || chance === 1) return `${100 * chance}%`;
+  if (100 * chance < step) return `<${step.toFixed(digits)}%`;
+  if (100 * chance > 100 - step) return `>${(100 - step).toFixed(digits)}%`;
+  return `${(100 * chance).toFixed(digits)}%`;
+}

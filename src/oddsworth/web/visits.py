@@ -1,0 +1,41 @@
+"""What a route knows about the request in hand."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from oddsworth.web.settings import Settings
+from oddsworth.web.workshop import Arguments, Result, Workshop
+
+ORGANISER_COOKIE = "oddsworth_organiser"
+
+
+@dataclass(frozen=True)
+class Visit:
+    settings: Settings
+    visitor: str
+    """This browser's secret. Never show it, and store only its hash."""
+    is_organiser: bool
+    workshop: Workshop
+
+    async def run(self, job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        """Do heavy work in another process, within the site's limits."""
+        return await self.workshop.run(self.visitor, job, *arguments)
+
+
+def is_token(settings: Settings, offered: str) -> bool:
+    return secrets.compare_digest(offered.encode(errors="replace"), settings.token.encode())
+
+
+async def _visit(request: Request) -> Visit:
+    site = request.app.state
+    bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+    offers = (bearer, request.cookies.get(ORGANISER_COOKIE, ""))
+    is_organiser = any(is_token(site.settings, offer) for offer in offers)
+    return Visit(site.settings, request.state.visitor, is_organiser, site.workshop)
+
+
+Visiting = Annotated[Visit, Depends(_visit)]

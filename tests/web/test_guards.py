@@ -1,0 +1,107 @@
+import os
+import time
+from dataclasses import replace
+
+import anyio
+import pytest
+from starlette.exceptions import HTTPException
+from starlette.testclient import TestClient
+
+from oddsworth import InputError
+from oddsworth.core.errors import whole
+from oddsworth.web.app import create_app
+from oddsworth.web.settings import Limits, Rate
+from oddsworth.web.workshop import Workshop
+
+
+def client_of(settings, **changes):
+    return TestClient(create_app(replace(settings, **changes)), base_url="http://localhost")
+
+
+@pytest.mark.parametrize(
+    ("host", "on_loopback", "on_the_network"),
+    [
+        ("localhost:8000", 200, 200),
+        ("127.0.0.1", 200, 200),
+        ("[::1]:8000", 200, 200),
+        ("Classroom.example:80", 200, 200),
+        ("192.0.2.7:8000", 400, 200),
+        ("stranger.example", 400, 400),
+        ("localhost.stranger.example", 400, 400),
+        ("localhost@stranger.example", 400, 400),
+        ("", 400, 400),
+    ],
+)
+def test_the_host_header_is_checked(settings, host, on_loopback, on_the_network):
+    for listening, status in (("127.0.0.1", on_loopback), ("0.0.0.0", on_the_network)):
+        client = client_of(settings, host=listening, names=("classroom.example",))
+        assert client.get("/", headers={"Host": host}).status_code == status
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Origin": "http://stranger.example"},
+        {"Origin": "http://localhost:9"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"},
+    ],
+)
+def test_other_sites_pages_are_refused_and_get_no_cookie(client, headers):
+    for response in (client.post("/api/x", headers=headers), client.get("/", headers=headers)):
+        assert response.status_code == 403
+        assert "set-cookie" not in response.headers
+
+
+def test_a_link_from_another_site_works(client):
+    headers = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
+    assert client.get("/", headers=headers).status_code == 200
+
+
+def test_a_large_body_is_refused_whether_or_not_it_says_so(client):
+    for content in (b"x" * 1_000_001, iter([b"x" * 600_000] * 2)):
+        response = client.post("/api/x", content=content)
+        assert response.status_code == 413
+        assert "1,000,000 bytes" in response.json()["detail"]
+
+
+def test_one_hasty_visitor_leaves_room_for_others_at_the_same_address(settings):
+    client = client_of(settings, limits=Limits(visitor=Rate(3, 0), address=Rate(7, 0)))
+    assert [client.get("/").status_code for _ in range(9)] == [200] * 4 + [429] * 5
+    statuses = []
+    for _ in range(4):
+        client.cookies.clear()
+        statuses.append(client.get("/").status_code)
+    assert statuses == [200, 200, 200, 429]
+
+
+def test_every_answer_forbids_foreign_and_inline_scripts(client):
+    for path in ("/", "/docs", "/nowhere", "/static/site.js"):
+        assert "default-src 'self'" in client.get(path).headers["content-security-policy"]
+
+
+def test_static_files_are_the_only_files(client):
+    assert client.get("/static/%2e%2e/app.py").status_code == 404
+
+
+def test_the_workshop_stops_long_work_limits_its_queue_and_carries_on():
+    workshop = Workshop(Limits(job_seconds=2, jobs_running=1, jobs_waiting=2, jobs_a_visitor=2))
+    statuses = []
+
+    async def dawdle(visitor):
+        with pytest.raises(HTTPException) as refusal:
+            await workshop.run(visitor, time.sleep, 600)
+        statuses.append((refusal.value.status_code, refusal.value.detail.split()[2]))
+
+    async def scenario():
+        async with anyio.create_task_group() as visitors:
+            for visitor in "aaabc":
+                visitors.start_soon(dawdle, visitor)
+        workshop.limits = Limits()
+        assert await workshop.run("a", os.getpid) != os.getpid()
+        with pytest.raises(InputError, match="pillars"):
+            await workshop.run("a", whole, "pillars", 0, 1)
+
+    anyio.run(scenario)
+    assert statuses == [(429, "several"), (503, "is"), *[(503, "stopped")] * 3]
+    assert not workshop.jobs
