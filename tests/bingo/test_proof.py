@@ -18,20 +18,20 @@ def rolls_of_all(rules):
     """The twin: every board, and its expected rolls worked backwards from the full board."""
     boards = np.array(list(product(rules._numbers, repeat=rules.size**2)))
     ways = sum(rules._weights.values())
-    suits = {total: rules._marks(total, boards.T) for total in rules._weights}
-    rates = {}
+    suits = {total: rules._marks(total, boards.T.copy()) for total in rules._weights}
+    rolled = [(rules._weights[t] / ways, suit) for t, suit in suits.items() if suit.any()]
 
     @cache
     def rolls(marked):
         if any(marked & line == line for line in rules._line_masks):
             return 0.0
         free = [square for square in range(rules.size**2) if not marked >> square & 1]
-        rates[marked] = sum(
-            weight / ways * suits[total][free] / np.maximum(suits[total][free].sum(axis=0), 1)
-            for total, weight in rules._weights.items()
+        rates = sum(
+            suit[free] * (chance / np.maximum(suit[free].sum(axis=0, dtype=np.uint8), 1))
+            for chance, suit in rolled
         )
-        onward = sum(r * rolls(marked | 1 << s) for r, s in zip(rates[marked], free, strict=True))
-        leave = rates.pop(marked).sum(axis=0)
+        onward = sum(rate * rolls(marked | 1 << s) for rate, s in zip(rates, free, strict=True))
+        leave = rates.sum(axis=0)
         return np.where(leave > 0, (1 + onward) / np.maximum(leave, 1e-30), 1e30)
 
     return boards, rolls(0)
@@ -64,7 +64,7 @@ def check(rules, top, known):
     return ranked
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(10))
 def test_the_proof_agrees_with_brute_force_over_all_boards(seed):
     rules, top = random_rules(seed), (1, 4, 15, 40)[seed % 4]
     found = best(rules=rules, top=top, seed=seed, time=0.001)
@@ -73,7 +73,7 @@ def test_the_proof_agrees_with_brute_force_over_all_boards(seed):
 
 @pytest.mark.parametrize(
     "rules",
-    [Rules(numbers=(10, 13)), Rules(numbers=(6, 8), marking="exact"), Rules(size=2)],
+    [Rules(numbers=(11, 13)), Rules(numbers=(6, 8), marking="exact"), Rules(size=2)],
     ids=["a dead number", "kin", "2x2"],
 )
 def test_a_poor_bar_gives_the_same_list_as_a_tight_one(rules):

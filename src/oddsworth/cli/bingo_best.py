@@ -11,7 +11,7 @@ from oddsworth.core.errors import InputError
 
 
 def best(
-    more: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,
+    more: Annotated[list[str] | None, typer.Argument(metavar="BOARDS", hidden=True)] = None,
     against: Annotated[
         list[str] | None,
         typer.Option(
