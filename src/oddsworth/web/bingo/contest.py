@@ -1,0 +1,88 @@
+"""Entering, withdrawing and watching."""
+
+from functools import lru_cache
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from starlette.responses import JSONResponse, Response
+
+from oddsworth import bingo
+from oddsworth.views.bingo import rules_json
+from oddsworth.views.bingo_contest import receipt_json, standings_json
+from oddsworth.views.numbers import Json
+from oddsworth.web.bingo import shapes
+from oddsworth.web.bingo.hall import InHall
+from oddsworth.web.bingo.organiser import check_organiser
+from oddsworth.web.visits import Visiting
+
+router = APIRouter()
+
+
+@router.get("/contest", response_model=shapes.Contest)
+async def contest(visit: Visiting, hall: InHall) -> Json:
+    """The contest's settings, and your own entries."""
+
+    def describe(contest: bingo.Contest) -> Json:
+        # The revision is read first: a change made meanwhile then shows as a newer one.
+        revision, yours = contest.revision, contest.boards(secret=visit.visitor)
+        rules = contest.rules
+        return {
+            "revision": revision,
+            "title": contest.title,
+            "rules": rules_json(rules),
+            "closed": contest.closed,
+            "hidden": contest.hidden,
+            "totals": list(rules._weights),
+            "organiser": visit.is_organiser,
+            "yours": {name: board.rows for name, board in yours.items()},
+        }
+
+    return await hall.read(describe)
+
+
+@router.get("/revision", response_model=shapes.Revision)
+async def revision(hall: InHall) -> Json:
+    """A number that rises with every change to the contest. It is cheap to poll."""
+    return {"revision": await hall.read(lambda contest: contest.revision)}
+
+
+@router.get("/leaderboard", response_model=shapes.Leaderboard)
+async def leaderboard(visit: Visiting, hall: InHall, reveal: bool = False) -> Response:
+    """The ranking and the champions. Only the organiser can `reveal` hidden boards."""
+    if reveal:
+        check_organiser(visit)
+    body = await hall.read(lambda contest: _encoded(contest.leaderboard(reveal=reveal)))
+    return Response(body, media_type="application/json")
+
+
+@router.post(
+    "/entries", status_code=201, response_model=shapes.Receipt, response_model_exclude_unset=True
+)
+async def submit(entry: shapes.Entry, visit: Visiting, hall: InHall) -> Json:
+    """Enter a board. A name in use gets 409: its owner or the organiser can `replace` it."""
+    secret = None if visit.is_organiser and entry.replace else visit.visitor
+    receipt = await hall.change(
+        lambda contest: contest.submit(
+            entry.name, entry.board, replace=entry.replace, secret=secret
+        )
+    )
+    return receipt_json(receipt)
+
+
+@router.delete("/entries", status_code=204)
+async def withdraw(name: Annotated[shapes.Name, Query()], visit: Visiting, hall: InHall) -> None:
+    """Withdraw the entry with this `name`: your own, or any if you are the organiser."""
+    secret = None if visit.is_organiser else visit.visitor
+
+    def leave(contest: bingo.Contest) -> None:
+        if not contest.revision:
+            raise bingo.NotAllowedError("There are no entries to withdraw.")
+        contest.withdraw(name, secret=secret)
+
+    await hall.change(leave)
+
+
+@lru_cache(maxsize=2)
+def _encoded(leaderboard: bingo.Leaderboard) -> bytes:
+    """A crowd asks for the same one."""
+    return bytes(JSONResponse(standings_json(leaderboard)).body)
