@@ -14,18 +14,18 @@ from oddsworth.views.terminal import headline, note, report, table, text
 def advice_report(advice: Advice) -> Group:
     """The next move and the chance of winning, then the moves in the order of play."""
     if advice.stage == "won":
-        return report(headline(f"The house won on day {advice.day} of {advice.days:,}."))
+        return report(headline(_ending(advice)))
     if advice.stage == "lost":
         return report(
             Group(
-                headline(f"The house is out of days: it had not won by day {advice.days:,}."),
+                headline(_ending(advice)),
                 note("If this season is longer, give its length with --days."),
             )
         )
     moves = [_booths(advice), _ceremonies(advice)]
     left = f"{plural(advice.remaining, 'solution')} left after {plural(advice.after, 'event')}"
     return report(
-        Group(headline(f"Day {advice.day} of {advice.days:,}: {_next(advice)}."), *_chance(advice)),
+        Group(headline(_today(advice)), *_chance(advice)),
         *(moves if advice.stage == "booth" else reversed(moves)),
         note(f"{left}. The worst case is the most that an answer can leave. Seed {advice.seed}."),
     )
@@ -46,6 +46,23 @@ def advice_json(advice: Advice) -> Json:
         "ceremonies": [_move_json(move) for move in advice.ceremonies],
         "proved": advice.proved,
     }
+
+
+def advice_words(advice: Advice) -> list[str]:
+    """What to do, or how the season ended, and then the chance of winning, as plain sentences."""
+    if advice.stage in ("won", "lost"):
+        return [_ending(advice)]
+    return [_today(advice), *(line.plain for line in _chance(advice))]
+
+
+def _ending(advice: Advice) -> str:
+    if advice.stage == "won":
+        return f"The house won on day {advice.day} of {advice.days:,}."
+    return f"The house is out of days: it had not won by day {advice.days:,}."
+
+
+def _today(advice: Advice) -> str:
+    return f"Day {advice.day} of {advice.days:,}: {_next(advice)}."
 
 
 def _next(advice: Advice) -> str:

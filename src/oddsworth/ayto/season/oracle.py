@@ -1,0 +1,62 @@
+"""A season played against a hidden solution, which answers each booth and ceremony."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from oddsworth.ayto.season.advice import what_is_next
+from oddsworth.ayto.season.entries import entry_of
+from oddsworth.ayto.season.events import Booth, Ceremony
+from oddsworth.ayto.season.record import Season
+from oddsworth.ayto.season.tracking import _pairs
+from oddsworth.core.errors import InputError
+from oddsworth.core.text import plural
+
+
+@dataclass(frozen=True)
+class Oracle:
+    """The `secret` couples of a game that lasts `days`, unless the house has `given_up`."""
+
+    secret: Sequence[Sequence[str]]
+    days: int
+    given_up: bool = False
+
+    def stage(self, season: Season) -> tuple[str, int]:
+        """What is due and on which day; or "won" or "lost", and the day that the game ended."""
+        stage, day = what_is_next(season._cast, season._events, self.days)
+        return "lost" if self.given_up and stage != "won" else stage, day
+
+    def is_over(self, season: Season) -> bool:
+        return self.stage(season)[0] in ("won", "lost")
+
+    def booth(self, season: Season, a: str, b: str) -> Season:
+        """The season after this booth. As on the show, a match reveals any further partners."""
+        stage, day = self._due(season)
+        if stage != "booth":
+            raise InputError("Today's booth is used. Hold the ceremony.")
+        pair, secret = season._pair(a, b), [season._pair(*couple) for couple in self.secret]
+        match = pair in secret
+        also = tuple(other for other in secret if match and len({*other} & {*pair}) == 1)
+        booth = Booth(pair, match, also, only=match and bool(season._cast.groups), day=day)
+        return season._with(entry_of(season._cast, booth))
+
+    def ceremony(self, season: Season, seating: Iterable[Sequence[str]]) -> Season:
+        """The season after this ceremony, which ends the day even if its booth was not used."""
+        _, day = self._due(season)
+        pairs, full = season._seating(seating), season._cast.couples
+        if len(pairs) != full:
+            raise InputError(f"Seat {plural(full, 'couple')}, not {len(pairs)}.")
+        beams = sum(season._pair(*couple) in pairs for couple in self.secret)
+        return season._with(entry_of(season._cast, Ceremony(pairs, beams, day)))
+
+    def _due(self, season: Season) -> tuple[str, int]:
+        if self.is_over(season):
+            raise InputError("This game is over. Start another.")
+        return self.stage(season)
+
+
+def draw_oracle(season: Season, days: int, seed: int) -> Oracle:
+    """An oracle for this cast, with every solution equally likely to be its secret."""
+    from oddsworth.ayto.season.solutions import solutions_of
+
+    names, partners = season.people, solutions_of(season._cast).sample(1, seed)[0]
+    return Oracle([[names[a], names[b]] for a, b in _pairs(partners.tolist())], days)
