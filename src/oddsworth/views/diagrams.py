@@ -28,12 +28,10 @@ def mermaid(drawing: Drawing) -> str:
     for place, box in enumerate(drawing.boxes):
         opening, closing = _MERMAID_SHAPES[box.kind]
         style = ":::cut" * (box.kind == "cut")
-        lines.append(f"    n{place}{opening}{_mermaid_text(_box_words(box))}{closing}{style}")
+        lines.append(f"    n{place}{opening}{_mermaid_text(box_words(box))}{closing}{style}")
     for arrow in drawing.arrows:
         line = "-.->" if arrow.repeats else "-->"
-        lines.append(
-            f"    n{arrow.tail} {line}|{_mermaid_text(_arrow_words(arrow))}| n{arrow.head}"
-        )
+        lines.append(f"    n{arrow.tail} {line}|{_mermaid_text(arrow_words(arrow))}| n{arrow.head}")
     if any(box.kind == "cut" for box in drawing.boxes):
         lines.append("    classDef cut stroke-dasharray: 4 4")
     return "\n".join(lines)
@@ -46,11 +44,11 @@ def dot(drawing: Drawing) -> str:
         '    edge [fontname="Helvetica", fontsize=11];',
     ]
     for place, box in enumerate(drawing.boxes):
-        lines.append(f"    n{place} [label={_dot_text(_box_words(box))}, {_DOT_SHAPES[box.kind]}];")
+        lines.append(f"    n{place} [label={_dot_text(box_words(box))}, {_DOT_SHAPES[box.kind]}];")
     for arrow in drawing.arrows:
         style = ", style=dashed" * arrow.repeats
         lines.append(
-            f"    n{arrow.tail} -> n{arrow.head} [label={_dot_text(_arrow_words(arrow))}{style}];"
+            f"    n{arrow.tail} -> n{arrow.head} [label={_dot_text(arrow_words(arrow))}{style}];"
         )
     return "\n".join([*lines, "}"])
 
@@ -65,11 +63,11 @@ def diagram_json(drawing: Drawing, language: str, source: str) -> Json:
     }
 
 
-def _box_words(box: Box) -> str:
+def box_words(box: Box) -> str:
     return f"{box.words} ..." if box.kind == "cut" else box.words
 
 
-def _arrow_words(arrow: Arrow) -> str:
+def arrow_words(arrow: Arrow) -> str:
     labels = ", ".join(arrow.labels if len(arrow.labels) <= 12 else (*arrow.labels[:11], "..."))
     chance = f"({fraction(arrow.chance)})" if arrow.chance else ""
     gain = f"{'+' * (arrow.gain > 0)}{fraction(arrow.gain)}" if arrow.gain else ""

@@ -39,34 +39,61 @@ def explanation_json(lesson: Explanation) -> Json:
     return {"quantity": lesson.quantity, "equations": equations, "skipped": lesson.skipped}
 
 
+def explanation_words(lesson: Explanation) -> Json:
+    """The sentences of the report, for a page."""
+    symbol, answer, method = _opening(lesson)
+
+    def block(line: Equation) -> Json:
+        if line.ending is not None:
+            return {"equation": _ending(line, symbol), "steps": []}
+        return {"equation": _equation(line, symbol), "steps": list(_steps(line, symbol))}
+
+    return {
+        "answer": answer,
+        "method": method,
+        "first": list(map(block, lesson.first)),
+        "skipped": lesson.skipped,
+        "last": list(map(block, lesson.last)),
+    }
+
+
 def explanation_report(lesson: Explanation) -> RenderableType:
-    start, is_chance = (lesson.first + lesson.last)[-1], lesson.quantity not in QUANTITIES
-    symbol = "P" if is_chance else lesson.quantity[0].upper()
-    meaning = {"turns": "the expected number of turns", "score": "the expected score"}.get(
-        lesson.quantity, f'the chance of "{lesson.quantity}"'
-    )
-    answer = "not finite" if start.value is None else stated(start.value, share=is_chance)
+    symbol, answer, method = _opening(lesson)
     gap = note(
         f"... {plural(lesson.skipped, 'more state')}, solved the same way; --limit shows more ..."
     )
     return report(
-        headline(f"From the start, {start.name}, {meaning} is {answer}."),
-        text(f"{symbol}(s) is {meaning} from state s. Work back from the endings to the start."),
+        headline(answer),
+        text(method),
         *_blocks(lesson.first, symbol),
         gap if lesson.skipped else None,
         *_blocks(lesson.last, symbol),
     )
 
 
+def _opening(lesson: Explanation) -> tuple[str, str, str]:
+    """The quantity's symbol, the answer and the method."""
+    start, is_chance = (lesson.first + lesson.last)[-1], lesson.quantity not in QUANTITIES
+    symbol = "P" if is_chance else lesson.quantity[0].upper()
+    meaning = {"turns": "the expected number of turns", "score": "the expected score"}.get(
+        lesson.quantity, f'the chance of "{lesson.quantity}"'
+    )
+    answer = "not finite" if start.value is None else stated(start.value, share=is_chance)
+    return (
+        symbol,
+        f"From the start, {start.name}, {meaning} is {answer}.",
+        f"{symbol}(s) is {meaning} from state s. Work back from the endings to the start.",
+    )
+
+
+def _ending(line: Equation, symbol: str) -> str:
+    return f'{symbol}({line.name}) = {_value(line.value)}: the game ends in "{line.ending}".'
+
+
 def _blocks(equations: tuple[Equation, ...], symbol: str) -> Iterator[RenderableType]:
     for is_ending, group in groupby(equations, lambda line: line.ending is not None):
         if is_ending:
-            yield Group(
-                *(
-                    text(f'{symbol}({e.name}) = {_value(e.value)}: the game ends in "{e.ending}".')
-                    for e in group
-                )
-            )
+            yield Group(*(text(_ending(line, symbol)) for line in group))
         else:
             for line in group:
                 steps = (

@@ -76,6 +76,30 @@ def solution_json(solution: Solution, visited: Number | None = None) -> Json:
     }
 
 
+def solution_figures(solution: Solution) -> list[Json]:
+    """Each answer worth showing, rounded and with its evidence, for a page."""
+    chances = dict(solution.outcomes)
+    if not is_zero(solution.never_ends):
+        chances["never ends"] = solution.never_ends
+    means = {"turns": solution.turns} | (
+        {"score": solution.score} if solution._analysis.has_score else {}
+    )
+    return [
+        {
+            "quantity": quantity,
+            "rounded": rounded(value, quantity),
+            "evidence": _sentence(solution, quantity) if value is None else evidence(value),
+        }
+        for quantity, value in (chances | means).items()
+    ]
+
+
+def rounded(value: Number | None, quantity: str) -> str:
+    if value is None:
+        return "infinite" if quantity == "turns" else "unbounded"
+    return decimal(value) if quantity in QUANTITIES else percent(value)
+
+
 def solution_report(
     solution: Solution, visited: Number | None = None, asked: str | None = None
 ) -> RenderableType:

@@ -1,0 +1,43 @@
+from itertools import combinations, pairwise
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from oddsworth import Chance, End
+from oddsworth.engine.drawing import draw
+from oddsworth.views.diagram_svg import svg_json
+from oddsworth.views.layers import Spot, lay_out
+
+
+@st.composite
+def graphs(draw):
+    count = draw(st.integers(1, 9))
+    box = st.integers(0, count - 1)
+    tree = [(draw(st.integers(0, head - 1)), head) for head in range(1, count)]
+    more = [pair for pair in draw(st.lists(st.tuples(box, box), max_size=10)) if len(set(pair)) > 1]
+    return draw(st.lists(st.integers(20, 200), min_size=count, max_size=count)), tree + more
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(graphs())
+def test_nothing_overlaps_and_arrows_stop_at_every_row(graph):
+    widths, pairs = graph
+    boxes = [Spot(width, 30) for width in widths]
+    routes = lay_out(boxes, [(tail, head, Spot(50, 18)) for tail, head in pairs])
+    assert [(r[0], r[-1]) for r in routes] == [(boxes[a], boxes[b]) for a, b in pairs]
+    assert all(abs(a.row - b.row) == 1 for route in routes for a, b in pairwise(route))
+    assert all(box.y > boxes[0].y for box in boxes[1:])
+    for a, b in combinations({*boxes, *(spot for route in routes for spot in route)}, 2):
+        apart = abs(a.x - b.x) > (a.width + b.width) / 2
+        assert apart or abs(a.y - b.y) > (a.height + b.height) / 2
+
+
+def test_a_games_words_stay_text():
+    moves = {"<b>&\x00": End("</text>"), "again": "<i>"}
+    game = SimpleNamespace(start=lambda: "<i>", step=lambda _: Chance(moves))
+    picture = ElementTree.fromstring(svg_json(draw(game))["svg"])
+    words = [node.text for node in picture.iter() if node.tag.endswith("}text")]
+    assert {"</text>", "<b>&\\x00", "again (1/2)"} <= set(words)
+    assert not [node for node in picture.iter() if node.tag.endswith(("}b", "}i"))]
