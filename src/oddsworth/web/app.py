@@ -10,6 +10,7 @@ from starlette.responses import HTMLResponse, Response
 
 from oddsworth.core.errors import OddsworthError
 from oddsworth.core.text import shorten
+from oddsworth.web import bingo, games, seasons
 from oddsworth.web.guards import Guards
 from oddsworth.web.pages import page, refusal
 from oddsworth.web.settings import Settings
@@ -28,6 +29,9 @@ def create_app(settings: Settings) -> FastAPI:
         app.add_exception_handler(kind, _refuse)
     app.mount("/static", StaticFiles(packages=[("oddsworth.web", "static")]))
     app.include_router(router)
+    app.include_router(bingo.router)
+    app.include_router(games.router)
+    app.include_router(seasons.router)
     return app
 
 

@@ -1,0 +1,99 @@
+"""What the workers do. Limits count states, so a refusal is the same every time."""
+
+from contextlib import suppress
+from functools import lru_cache
+from types import SimpleNamespace
+
+from oddsworth.core.errors import LimitError
+from oddsworth.core.work import quiet
+from oddsworth.engine.drawing import draw
+from oddsworth.engine.explanation import explain
+from oddsworth.engine.growth import field_names
+from oddsworth.engine.rules import Game
+from oddsworth.engine.solution import Solution, solve
+from oddsworth.engine.sweeping import Setting, Sweep, sweep_with
+from oddsworth.views.diagram_svg import svg_json
+from oddsworth.views.distributions import distribution_bars
+from oddsworth.views.explanations import explanation_words
+from oddsworth.views.numbers import Json
+from oddsworth.views.solutions import solution_figures, solution_json
+from oddsworth.web.games.shelf import SHELF
+
+SWEEP_SETTINGS, SWEEP_STATES = 20, 50_000
+EXPLAINED_STATES = 600
+_WHOLE_BOXES, _WHOLE_ARROWS, _FIRST_BOXES = 40, 40, 7
+
+
+def odds(name: str, parameters: dict[str, int]) -> Json:
+    solution = _solve(name, **parameters)
+    figures = solution_figures(solution)
+    return solution_json(solution) | {"parameters": parameters, "figures": figures}
+
+
+def lengths(name: str, parameters: dict[str, int]) -> Json:
+    return distribution_bars(_solve(name, **parameters).lengths(), "turns")
+
+
+def diagram(name: str, parameters: dict[str, int]) -> Json:
+    """The whole game if it is small, and otherwise its first turns."""
+    game = _plainly_named(name, parameters)
+    drawing = draw(game, limit=_WHOLE_BOXES)
+    if drawing.abridged or len(drawing.arrows) > _WHOLE_ARROWS:
+        drawing = draw(game, limit=_FIRST_BOXES)
+    return svg_json(drawing)
+
+
+def explanation(name: str, parameters: dict[str, int]) -> Json:
+    try:
+        solution = solve(_plainly_named(name, parameters), max_states=EXPLAINED_STATES)
+    except LimitError:
+        raise LimitError(
+            f"The working is shown for games of up to {EXPLAINED_STATES} states, and this has more."
+        ) from None
+    return explanation_words(explain(solution))
+
+
+def sweep(name: str, parameters: dict[str, int], vary: str, values: range) -> Sweep:
+    """The settings in order, up to the first that is too large or that uses up the states."""
+    settings: list[Setting] = []
+    for value in values:
+        try:
+            found = sweep_with(
+                lambda change, _: _solve(name, **(parameters | change)),
+                {vary: [value]},
+                quiet,
+            )
+        except LimitError:
+            if not settings:
+                raise
+            break
+        settings += found.settings
+        if sum(setting.states for setting in settings) > SWEEP_STATES:
+            break
+    return Sweep(tuple(settings))
+
+
+def _plainly_named(name: str, parameters: dict[str, int]) -> Game:
+    """The game, with `trees=(1,1) ravens=0` in place of `Position(trees=(1, 1), ravens=0)`."""
+    game = SHELF[name].rulebook.make(**parameters)
+
+    def spell(state: object) -> str:
+        fields = [f"{field}={getattr(state, field)}" for field in field_names(state)]
+        return " ".join(part.replace(" ", "").replace(",)", ")") for part in fields or [str(state)])
+
+    return SimpleNamespace(start=game.start, step=game.step, name=getattr(game, "name", spell))
+
+
+@lru_cache(maxsize=1)  # A page asks for the odds and then for the lengths.
+def _solve(name: str, **parameters: int) -> Solution:
+    exhibit = SHELF[name]
+    game = exhibit.rulebook.make(**parameters)
+    with suppress(LimitError):
+        return solve(game, max_states=exhibit.exact_states)
+    if exhibit.most_states > exhibit.exact_states:
+        with suppress(LimitError):
+            return solve(game, exact=False, max_states=exhibit.most_states)
+    raise LimitError(
+        f"With these settings the game has more than {exhibit.most_states:,} states, the limit "
+        "here. Lower one of them, or use the command line."
+    )
