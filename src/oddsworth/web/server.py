@@ -4,8 +4,10 @@ import os
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from typing import cast
 
 import uvicorn
+from fastapi import FastAPI
 
 from oddsworth.core.errors import InputError, whole
 from oddsworth.web.app import create_app
@@ -23,7 +25,14 @@ def serve(settings: Settings, port: int, announce: Callable[[str], None]) -> Non
     config = uvicorn.Config(
         app, log_level="warning", proxy_headers=False, timeout_graceful_shutdown=1, ws="none"
     )
-    uvicorn.Server(config).run([listener])
+    _Server(config).run([listener])
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Uvicorn waits for open requests, so first stop the heavy work that they wait for."""
+        cast(FastAPI, self.config.app).state.workshop.close()
+        await super().shutdown(sockets)
 
 
 def _listen(host: str, port: int) -> socket.socket:
