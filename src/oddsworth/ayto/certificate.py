@@ -15,6 +15,7 @@ from oddsworth.ayto.plugging import AnyStrategy
 from oddsworth.ayto.position import Position
 from oddsworth.ayto.rankings import NAMES
 from oddsworth.ayto.strategy import Strategy
+from oddsworth.core.display import Plotted
 from oddsworth.core.errors import InputError, whole
 from oddsworth.core.work import Progress, quiet, run_chunks
 
@@ -24,7 +25,7 @@ _OPTIMAL_COUPLES = 5  # Up to here, `optimal` is quick enough to join a comparis
 
 
 @dataclass(frozen=True)
-class Certificate:
+class Certificate(Plotted):
     """How every game ends. `wins[day]` secrets are won on that day, and `late[day]` too late."""
 
     couples: int
@@ -74,6 +75,12 @@ def _mean(days: Mapping[int, int]) -> Fraction:
     return Fraction(sum(day * games for day, games in days.items()), sum(days.values()))
 
 
+class Comparison(tuple[Certificate, ...], Plotted):
+    """Certificates that a notebook shows side by side."""
+
+    __slots__ = ()
+
+
 def certify(
     *,
     couples: int = 10,
@@ -101,7 +108,7 @@ def compare(
     solver_seed: int = 0,
     workers: int | None = None,
     progress: Progress = quiet,
-) -> tuple[Certificate, ...]:
+) -> Comparison:
     """Certify the built-in strategies, or those given: each that ranks, with each of `searches`."""
     if strategies is None:
         strategies = _COMPARED + ("optimal",) * (whole("couples", couples, 2) <= _OPTIMAL_COUPLES)
@@ -117,7 +124,7 @@ def compare(
         plans += (variant for variant in variants if variant not in plans)
     for plan in plans:
         plan.forewarn(factorial(plan.couples))
-    return tuple(_certify(_warmed(plan), 0, workers, progress) for plan in plans)
+    return Comparison(_certify(_warmed(plan), 0, workers, progress) for plan in plans)
 
 
 def _warmed(plan: Strategy) -> Strategy:

@@ -10,6 +10,7 @@ from oddsworth.ayto.matchings import Couple, Seating, unpack
 from oddsworth.ayto.plugging import AnyStrategy
 from oddsworth.ayto.position import Grid
 from oddsworth.ayto.solver import Solver
+from oddsworth.core.display import Plotted, Shown
 from oddsworth.core.errors import InputError
 from oddsworth.core.work import settle_seed
 
@@ -35,7 +36,7 @@ class Ceremony:
 
 
 @dataclass(frozen=True)
-class Day:
+class Day(Shown):
     """A day's two questions, and every couple's probability at its end."""
 
     number: int
@@ -45,7 +46,7 @@ class Day:
 
 
 @dataclass(frozen=True)
-class Game:
+class Game(Plotted):
     """A game, up to its win or its last day. `seed` drew the secret, or is None if it was given."""
 
     couples: int

@@ -5,9 +5,10 @@ from typing import Any, Protocol, TypeAlias
 
 from oddsworth.ayto.matchings import Couple, Seating, unpack
 from oddsworth.ayto.position import Grid, Position
+from oddsworth.core.display import Shown
 
 
-class Situation:
+class Situation(Shown):
     """What is known at one moment of a game. People are counted from 0 on each side."""
 
     def __init__(self, now: Position, days: int) -> None:

@@ -10,6 +10,7 @@ from oddsworth.ayto.drawing import draw_secrets
 from oddsworth.ayto.plugging import AnyStrategy
 from oddsworth.ayto.position import Position
 from oddsworth.ayto.strategy import Strategy
+from oddsworth.core.display import Plotted
 from oddsworth.core.errors import whole
 from oddsworth.core.numbers import Estimate, estimate_mean, estimate_share
 from oddsworth.core.work import Progress, quiet, run_chunks, settle_seed
@@ -18,7 +19,7 @@ _BATCH = 1_000_000  # Secrets held at a time.
 
 
 @dataclass(frozen=True)
-class Tally:
+class Tally(Plotted):
     """How a number of `games` ended. `wins[day]` games were won on that day."""
 
     couples: int

@@ -12,6 +12,7 @@ from oddsworth.bingo.board import Board, BoardLike, choices, example
 from oddsworth.bingo.field import Boards, check_playable, field_of, field_rules, name_key
 from oddsworth.bingo.places import square_name
 from oddsworth.bingo.rules import Line, Rules, Square
+from oddsworth.core.display import Plotted
 from oddsworth.core.errors import InputError, LimitError, suggest, whole
 from oddsworth.core.work import settle_seed, stream
 
@@ -22,7 +23,7 @@ _ROLLS, _PICKS = range(2)  # Two random streams, so that another pick changes no
 
 
 @dataclass(frozen=True, kw_only=True)
-class Card:
+class Card(Plotted):
     """One player's game. `marks` has the square marked on each roll, or None if none was."""
 
     name: str
@@ -50,7 +51,7 @@ class Card:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Replay:
+class Replay(Plotted):
     """The `rolls` played and each player's card. `spare_rolls` were given but came too late."""
 
     seed: int

@@ -10,6 +10,7 @@ from oddsworth.bingo.board import Board
 from oddsworth.bingo.chain import Real, Whole, choice_counts, positions_of, throws_of
 from oddsworth.bingo.rules import LONGEST_GAME
 from oddsworth.bingo.solo import square_weights
+from oddsworth.core.display import Shown
 from oddsworth.core.numbers import CONFIDENCE
 
 _TAIL = 1e-6
@@ -17,7 +18,7 @@ _BATCH = 64  # Rolls between chances for Ctrl-C.
 
 
 @dataclass(frozen=True, kw_only=True)
-class RollChances:
+class RollChances(Shown):
     """`chances[n]` is the chance that a lone board wins on roll n, and `rest` that it takes longer.
 
     They are exact, in floating point, unless there is a `margin`. Then they are sampled, and with

@@ -19,6 +19,7 @@ from oddsworth.bingo.likeness import canonical
 from oddsworth.bingo.prospects import entered
 from oddsworth.bingo.rules import Rules
 from oddsworth.bingo.shares import PRECISION, checked_precision, games_for
+from oddsworth.core.display import Plotted
 from oddsworth.core.errors import InputError, LimitError
 from oddsworth.core.numbers import Estimate
 from oddsworth.core.work import Progress, quiet, run_chunks, settle_seed
@@ -29,7 +30,7 @@ Share = float | Estimate
 
 
 @dataclass(frozen=True, kw_only=True)
-class HeadToHead:
+class HeadToHead(Plotted):
     """`shares[a][b]` is a's share of a duel with b. Those with the best mean share come first.
 
     In each of the `cycles`, every player beats the next and the last beats the first. They are the

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from oddsworth.bingo.board import Board
+from oddsworth.core.display import Plotted
 from oddsworth.core.numbers import Estimate
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pick:
+class Pick(Plotted):
     """A board, its expected `rolls` alone, and its `share` against the field if there was one."""
 
     board: Board

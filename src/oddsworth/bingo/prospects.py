@@ -13,6 +13,7 @@ from oddsworth.bingo.lengths import RollChances, exact_chances, sampled_chances
 from oddsworth.bingo.rules import Rules
 from oddsworth.bingo.shares import PRECISION, checked_precision, estimate_shares, games_for
 from oddsworth.bingo.solo import expected_rolls
+from oddsworth.core.display import Plotted, Shown
 from oddsworth.core.errors import InputError, LimitError
 from oddsworth.core.numbers import Estimate, Number
 from oddsworth.core.work import Progress, quiet, settle_seed
@@ -23,7 +24,7 @@ _Alone = tuple[Fraction | Estimate | None, RollChances | None]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Prospect:
+class Prospect(Shown):
     """One player's `share` of the wins. The mean `rolls` and their `distribution` are for the board
     on its own, and are None if it can never win.
     """
@@ -36,7 +37,7 @@ class Prospect:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Odds:
+class Odds(Plotted):
     """The `players`, in the order given.
 
     `tie` is the chance that boards finish together, or None if more than three can win.

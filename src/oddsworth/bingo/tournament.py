@@ -18,6 +18,7 @@ from oddsworth.bingo.field import (
     spare_names,
 )
 from oddsworth.bingo.rules import Rules
+from oddsworth.core.display import Plotted, Shown
 from oddsworth.core.errors import InputError, whole
 from oddsworth.core.numbers import Estimate, estimate_share
 from oddsworth.core.work import Progress, quiet, run_chunks, settle_seed, stream
@@ -29,7 +30,7 @@ _BOARDS, _GAMES = range(2)  # The random streams.
 
 
 @dataclass(frozen=True, kw_only=True)
-class Standing:
+class Standing(Shown):
     """One player's result. A win that n boards split counts 1/n in `wins`."""
 
     name: str
@@ -39,7 +40,7 @@ class Standing:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tournament:
+class Tournament(Plotted):
     """The `players`, best first, after `games` games. The same `seed` plays them again."""
 
     games: int

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from oddsworth.core.display import Shown
 from oddsworth.core.errors import InputError
 from oddsworth.core.numbers import Bounds, around
 from oddsworth.core.text import brief, shorten
@@ -30,7 +31,7 @@ class Move:
 
 
 @dataclass(frozen=True)
-class Advice:
+class Advice(Shown):
     """A decision's `moves`, from the best for `player` to the worst. The first is the policy's."""
 
     state: Any
@@ -41,7 +42,7 @@ class Advice:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Decisions(Mapping[tuple[Any, Path], Label]):
+class Decisions(Mapping[tuple[Any, Path], Label], Shown):
     """Maps each `(state, path)` to its move. It can also be called, so it is itself a policy."""
 
     _analysis: Analysis

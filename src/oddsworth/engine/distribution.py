@@ -1,7 +1,7 @@
 """The distribution of a game's length or score."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from numbers import Real
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from oddsworth.core.display import Plotted
 from oddsworth.core.errors import InputError
 from oddsworth.core.numbers import Number
 from oddsworth.core.text import brief
@@ -22,7 +23,7 @@ _ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, repr=False)
-class Distribution:
+class Distribution(Plotted):
     """The chance of each value, in rising order.
 
     The list stops where next to nothing is left. `rest` is the chance of anything not listed, play
@@ -33,6 +34,8 @@ class Distribution:
     rest: Number
     mean: Number | None
     variance: Number | None
+    _quantity: str = field(default="turns", compare=False)
+    _outcome: str | None = field(default=None, compare=False)
 
     def quantile(self, share: float | Fraction) -> Any:
         """The least value that this share of games do not exceed; None if none is listed."""

@@ -12,6 +12,7 @@ from itertools import accumulate, islice
 from random import Random
 from typing import Any, NamedTuple
 
+from oddsworth.core.display import Plotted
 from oddsworth.core.errors import RulesError, whole
 from oddsworth.core.numbers import Estimate, estimate_mean, estimate_share
 from oddsworth.core.work import Progress, quiet, settle_seed, stream
@@ -26,7 +27,7 @@ _MOST_STAGES = 1_000_000  # In one turn.
 
 
 @dataclass(frozen=True)
-class Simulation:
+class Simulation(Plotted):
     """What came of some games. An outcome that was never seen reads as an estimate of 0.
 
     `turns` and `score` are means: None for a single game, or if any game was left `unfinished`.

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from oddsworth.core.display import Plotted
 from oddsworth.core.errors import InputError
 from oddsworth.core.text import brief
 from oddsworth.core.work import Progress, quiet
@@ -58,7 +59,7 @@ def solve(
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Solution:
+class Solution(Plotted):
     """A game's answers from one state on. All describe the one `policy`; each is found lazily."""
 
     _analysis: Analysis
@@ -143,11 +144,11 @@ class Solution:
 
     def lengths(self, outcome: str | None = None) -> Distribution:
         """The distribution of the number of turns: of all games, or of those with this outcome."""
-        return length_distribution(self._analysis, self._node, outcome)
+        return replace(length_distribution(self._analysis, self._node, outcome), _outcome=outcome)
 
     def scores(self) -> Distribution:
         """The distribution of the final score."""
-        return score_distribution(self._analysis, self._node)
+        return replace(score_distribution(self._analysis, self._node), _quantity="score")
 
     @property
     def _node(self) -> int:

@@ -9,6 +9,7 @@ from itertools import islice, product
 from math import prod
 from typing import TYPE_CHECKING, Any
 
+from oddsworth.core.display import Plotted
 from oddsworth.core.errors import InputError, LimitError, OddsworthError, suggest
 from oddsworth.core.numbers import Bounds
 from oddsworth.core.text import brief
@@ -42,7 +43,7 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Sweep(Plotted):
     """Every combination of the varied parameters; the last of them changes fastest."""
 
     settings: tuple[Setting, ...]

@@ -71,6 +71,10 @@ class Totals:
     def covers(self, node: int) -> bool:
         return self.scaled[node] is not None
 
+    def is_ready(self, node: int) -> bool:
+        """Can `at` answer at once? Floats have yet to be bounded until it is first asked."""
+        return self.covers(node) and (self.scaled.dtype == object or "_bounds" in vars(self))
+
     def at(self, node: int) -> Fraction | Bounds | None:
         """The value, or None if it is infinite or undefined."""
         if self.rises[node] or self.falls[node]:

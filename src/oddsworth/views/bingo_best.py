@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from rich.console import Group
+from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
@@ -13,10 +13,10 @@ from oddsworth.views.numbers import Json, decimal, evidence, interval, number_js
 from oddsworth.views.terminal import headline, note, report, table, text
 
 
-def finding(best: Best) -> Group:
+def finding(best: Best, grid: RenderableType | None = None) -> Group:
     """The board in words and as a grid, the list if there is one, and how far to trust it."""
     listed = _list(best) if len(best.top) > 1 else None
-    return report(Group(*_verdict(best)), _grid(best), listed, note(_standing(best)))
+    return report(Group(*_verdict(best)), grid or _grid(best), listed, note(_standing(best)))
 
 
 def finding_json(best: Best) -> Json:

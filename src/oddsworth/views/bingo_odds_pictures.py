@@ -18,17 +18,16 @@ from oddsworth.core.text import plural, shorten
 from oddsworth.views.bingo_duels import cycle_words, cycles_found, duels_margin
 from oddsworth.views.bingo_odds import best_first
 from oddsworth.views.numbers import decimal, evidence
-from oddsworth.views.pictures import BLUE, FAINT, INK, MUTED, RED, SERIES, dress, figure, label
+from oddsworth.views.pictures import BLUE, FAINT, INK, MUTED, RED, SERIES, canvas, dress, label
 
 _DUEL = LinearSegmentedColormap.from_list("duel", [RED, "#fbfaf7", BLUE]).with_extremes(bad=FAINT)
 _NUMBERED, _NAMED = 20, 60  # The most boards whose shares, and whose names, can be read.
 _OUTLINED = 3
 
 
-def rolls_plot(odds: Odds) -> Figure:
+def rolls_plot(odds: Odds, axes: Axes | None = None) -> Figure:
     """Each board's chance of winning on each roll: the leaders in colour, the others in grey."""
-    picture = figure(8, 4.8)
-    axes = picture.add_subplot()
+    picture, axes = canvas(axes, 8, 4.8)
     live = [(p, p.rolls, p.distribution) for p in best_first(odds) if p.rolls and p.distribution]
     leaders, others = live[: len(SERIES)], live[len(SERIES) :]
     last = max((s.quantile(0.97) or LONGEST_GAME for _, _, s in leaders), default=10) + 1
@@ -53,20 +52,23 @@ def rolls_plot(odds: Odds) -> Figure:
     return picture
 
 
-def duels_heat_map(duels: HeadToHead) -> Figure:
+def duels_heat_map(duels: HeadToHead, axes: Axes | None = None) -> Figure:
     """Each row's share of a duel with each column. The clearest cycles are outlined."""
     names = list(duels.shares)
     shares = np.array([[100 * float(s) for s in row.values()] for row in duels.shares.values()])
     np.fill_diagonal(shares, np.nan)
     side = min(max(0.5 * len(names), 4.5), 11)
     caption = _caption(duels, ceil(13 * (side + 2)))
-    picture = figure(side + 2.8, side + 1.6 + 0.18 * len(caption))
-    axes = picture.add_subplot()
+    alone, title = axes is None, "Each row's share of a duel with each column"
+    picture, axes = canvas(axes, side + 2.8, side + 1.6 + 0.18 * len(caption))
     span = max(float(np.nanmax(shares)) - 50, 1)
     image = axes.imshow(shares, cmap=_DUEL, vmin=50 - span, vmax=50 + span)
     picture.colorbar(image, shrink=0.6, format="%g%%").outline.set_visible(False)
-    picture.suptitle("Each row's share of a duel with each column", color=INK, fontweight="bold")
-    picture.supxlabel("\n".join(caption), x=0.02, ha="left", fontsize=9, color=INK)
+    if alone:
+        picture.suptitle(title, color=INK, fontweight="bold")
+        picture.supxlabel("\n".join(caption), x=0.02, ha="left", fontsize=9, color=INK)
+    else:
+        axes.set_xlabel(f"{title}.{duels_margin(duels)}", fontsize=9, wrap=True)
     _name_axes(axes, names)
     if len(names) <= _NUMBERED:
         for y, x in np.argwhere(~np.isnan(shares)):

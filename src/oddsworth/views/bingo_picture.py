@@ -12,7 +12,7 @@ from oddsworth.bingo import Card, Replay
 from oddsworth.bingo.rules import STANDARD, Line, Square
 from oddsworth.core.text import plural, shorten
 from oddsworth.views.bingo_replay import featured, moments, outcome, rolls_line
-from oddsworth.views.pictures import BLUE, FAINT, GREEN, INK, MUTED, ORANGE, figure, label
+from oddsworth.views.pictures import BLUE, FAINT, GREEN, INK, MUTED, ORANGE, canvas, figure, label
 
 _MOST_STRIPS = 3
 _SQUARE = 1.9 / 3  # Inches.
@@ -36,6 +36,14 @@ def draw(game: Replay) -> Figure:
         for along, (title, card) in enumerate(row):
             _draw_card(picture.add_subplot(grid[down, along]), title, card)
     _add_legend(picture)
+    return picture
+
+
+def card_picture(title: str, card: Card, axes: Axes | None = None) -> Figure:
+    """One card as it stands."""
+    side = _SQUARE * max(card.board.rules.size, 3) + 0.5
+    picture, axes = canvas(axes, side, side)
+    _draw_card(axes, title, card)
     return picture
 
 

@@ -39,10 +39,8 @@ def advice_json(decisions: Sequence[Advice]) -> Json:
 def advice_report(solution: Solution, decisions: Sequence[Advice]) -> RenderableType:
     """One decision in full, or every decision of a turn in a line each."""
     advice, place = decisions[0], solution._name(solution.state)
-    quantity = advice.objective.quantity
-    heading = quantity.capitalize() if quantity in QUANTITIES else f'Chance of "{quantity}"'
     if len(decisions) > 1:
-        grid = table("After", "Best move", f">{heading}", "Other moves")
+        grid = table("After", "Best move", f">{_heading(advice)}", "Other moves")
         for each in decisions:
             others = ", ".join(f"{_label(move)}: {worth(each, move)}" for move in each.moves[1:])
             best = each.moves[0]
@@ -51,7 +49,12 @@ def advice_report(solution: Solution, decisions: Sequence[Advice]) -> Renderable
             )
         lead = headline(f"The turn at {place} has {len(decisions):,} decisions.")
         return report(lead, grid, note("--after LABEL shows one of them in full."))
-    grid = table("Move", f">{heading}", "", "")
+    return decision_report(advice, place)
+
+
+def decision_report(advice: Advice, place: str) -> RenderableType:
+    """The moves of one decision, in the state called `place`."""
+    grid = table("Move", f">{_heading(advice)}", "", "")
     for move in advice.moves:
         detail = "" if move.value is None else evidence(move.value)
         grid.add_row(text(_label(move)), worth(advice, move), "best" * move.best, detail)
@@ -103,6 +106,11 @@ def worth(advice: Advice, move: Move) -> str:
         if advice.objective.quantity in QUANTITIES
         else percent(move.value, 4)
     )
+
+
+def _heading(advice: Advice) -> str:
+    quantity = advice.objective.quantity
+    return quantity.capitalize() if quantity in QUANTITIES else f'Chance of "{quantity}"'
 
 
 def _label(move: Move) -> str:

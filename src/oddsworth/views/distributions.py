@@ -16,6 +16,7 @@ from oddsworth.views.solutions import plain_json
 from oddsworth.views.terminal import bar, headline, note, report, table, text
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _ROWS, _BARS = 40, 200
@@ -34,6 +35,19 @@ def distribution_json(spread: Distribution, quantity: str) -> Json:
             for value, chance in spread.chances.items()
         ],
         "rest": number_json(spread.rest),
+    }
+
+
+def distribution_bars(spread: Distribution, quantity: str) -> Json:
+    """The summary and the rows of the report, for a chart."""
+    return {
+        "summary": _summary(spread, quantity, None),
+        "median": plain_json(spread.median),
+        "percentile_95": plain_json(spread.quantile(0.95)),
+        "bars": [
+            {"low": plain_json(low), "high": plain_json(high), "chance": p, "at_most": min(q, 1.0)}
+            for low, high, p, q in _bins(spread, _ROWS)
+        ],
     }
 
 
@@ -61,13 +75,15 @@ def distribution_report(
     )
 
 
-def distribution_picture(spread: Distribution, quantity: str, outcome: str | None = None) -> Figure:
+def distribution_picture(
+    spread: Distribution, quantity: str, outcome: str | None = None, axes: Axes | None = None
+) -> Figure:
     from matplotlib.ticker import MaxNLocator, PercentFormatter
 
     from oddsworth.views import pictures
 
-    picture = pictures.figure(8, 4.2)
-    axes, bins = picture.add_subplot(), _bins(spread, _BARS)
+    alone, bins = axes is None, _bins(spread, _BARS)
+    picture, axes = pictures.canvas(axes, 8, 4.2)
     centres = [to_float(Fraction(low + high, 2)) for low, high, _, _ in bins]
     gap = min((b - a for a, b in pairwise(centres)), default=1)
     width = gap if len(bins) > _ROWS else 0.85 * gap  # Gaps between thin bars would shimmer.
@@ -78,8 +94,10 @@ def distribution_picture(spread: Distribution, quantity: str, outcome: str | Non
             axes.axvline(
                 to_float(Fraction(value)), color=pictures.ORANGE, linestyle=style, label=caption
             )
-    if spread.median is not None:
+    if spread.median is not None and alone:
         picture.legend(frameon=False, loc="outside lower right", ncols=2)
+    elif spread.median is not None:
+        axes.legend(edgecolor="none", framealpha=0.9)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.xaxis.set_major_locator(MaxNLocator(integer=gap >= 1, steps=[1, 2, 5, 10]))
     grouped = any(low != high for low, high, _, _ in bins)

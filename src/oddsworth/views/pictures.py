@@ -27,6 +27,13 @@ def figure(width: float, height: float) -> Figure:
     return Figure(figsize=(width, height), dpi=150, layout="constrained", facecolor="white")
 
 
+def canvas(axes: Axes | None, width: float, height: float) -> tuple[Figure, Axes]:
+    """Where to draw: on someone's own axes, or else on a new figure of this size."""
+    if axes is None:
+        axes = figure(width, height).add_subplot()
+    return axes.figure.figure, axes  # The first may be a subfigure.
+
+
 def label(words: str) -> str:
     """People's text for a picture: Matplotlib would read '$x$' as mathematics."""
     return printable(words).replace("$", r"\$")

@@ -14,7 +14,7 @@ from matplotlib.typing import ColorType
 from oddsworth.ayto.season.tracking import Step, Tracking
 from oddsworth.core.text import shorten
 from oddsworth.views.numbers import percent
-from oddsworth.views.pictures import BLUE, FAINT, INK, MUTED, ORANGE, dress, figure, label
+from oddsworth.views.pictures import BLUE, FAINT, INK, MUTED, ORANGE, canvas, dress, figure, label
 from oddsworth.views.season import standing, supposing
 from oddsworth.views.season_grid import short_names, whole_percent
 
@@ -26,15 +26,20 @@ _CELL, _ROW, _EDGE = 0.52, 0.27, 0.25  # Inches.
 _MOST_STEPS = 60
 
 
-def heat_map(now: Tracking) -> Figure:
+def heat_map(now: Tracking, axes: Axes | None = None) -> Figure:
     """Every couple's chance: a heart if it is certain, a cross if it is ruled out."""
     couples = now.couples
     rows, columns = (short_names(names, 22) for names in (couples, next(iter(couples.values()))))
     margin = 0.09 * max(map(len, rows + columns))
     width = max(_CELL * len(columns) + margin + 1, 6.5)
     lines = [standing(now), *map(supposing, now.supposed)]
-    picture = _page(now, lines, width, _CELL * len(rows) + 0.7 * margin + 0.8)
-    axes = picture.add_subplot()
+    if axes is None:
+        picture = _page(now, lines, width, _CELL * len(rows) + 0.7 * margin + 0.8)
+        axes = picture.add_subplot()
+        _add_key(picture)
+    else:
+        picture, _ = canvas(axes, 0, 0)
+        axes.set_xlabel("\n".join(map(label, lines)))
     for y, (left, row) in enumerate(couples.items()):
         for x, (right, chance) in enumerate(row.items()):
             if left != right or now.season.right:
@@ -46,13 +51,16 @@ def heat_map(now: Tracking) -> Figure:
     axes.set_yticks(range(len(rows)), list(map(label, rows)))
     axes.tick_params(length=0, labelsize=11, labelcolor=INK)
     axes.spines[:].set_visible(False)
+    return picture
+
+
+def _add_key(picture: Figure) -> None:
     key = [
         Patch(facecolor=_GOLD, label=f"{_HEART} certain match"),
         Patch(facecolor=_HEAT(0.5), label="chance in percent"),
         Patch(facecolor=_RULED_OUT, edgecolor=FAINT, label=f"{_CROSS} ruled out"),
     ]
     picture.legend(handles=key, loc="outside lower center", ncols=3, frameon=False, labelcolor=INK)
-    return picture
 
 
 def timeline_plot(now: Tracking) -> Figure:

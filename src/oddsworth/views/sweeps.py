@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 from rich.console import RenderableType
 from rich.table import Table
 
-from oddsworth.core.numbers import Bounds, Number
+from oddsworth.core.numbers import Bounds
 from oddsworth.core.text import brief, plural, spreadsheet_text
 from oddsworth.engine.rules import QUANTITIES
 from oddsworth.engine.sweeping import Setting, Sweep
-from oddsworth.views.numbers import Json, decimal, number_json, percent, stated, to_float
-from oddsworth.views.solutions import is_zero, plain_json
+from oddsworth.views.numbers import Json, number_json, percent, stated, to_float
+from oddsworth.views.solutions import is_zero, plain_json, rounded
 from oddsworth.views.terminal import headline, note, report, table, text
 
 if TYPE_CHECKING:
@@ -52,6 +52,20 @@ class SweepView:
             "nearest": nearest and self._setting_json(nearest),
         }
 
+    def bars(self) -> Json:
+        """The headline and the quantity at each value of the first parameter, for a chart."""
+        nearest = self.nearest
+        bars = [
+            {
+                "setting": plain_json(setting.parameters[self.names[0]]),
+                "value": number_json(setting.value(self.quantity)),
+                "rounded": rounded(setting.value(self.quantity), self.quantity),
+                "nearest": setting is nearest,
+            }
+            for setting in self.sweep.settings
+        ]
+        return {"summary": self._title(short=True), "bars": bars}
+
     def csv(self) -> str:
         """One row a setting, with values as floats and an empty cell for infinity."""
         sheet, outcomes = StringIO(), self.sweep.outcomes
@@ -80,13 +94,12 @@ class SweepView:
             note(f"Rounded from {source}, which --json gives in full."),
         )
 
-    def picture(self) -> Figure:
+    def picture(self, axes: Axes | None = None) -> Figure:
         from matplotlib.ticker import PercentFormatter
 
         from oddsworth.views import pictures
 
-        picture = pictures.figure(8, 4.5)
-        axes = picture.add_subplot()
+        picture, axes = pictures.canvas(axes, 8, 4.5)
         pictures.dress(axes, self._title(short=True))
         if len(self.names) == 2 and len(self._axis(1)) > _MOST_LINES:
             scale = picture.colorbar(self._paint(axes), label=pictures.label(self._heading())).ax
@@ -121,11 +134,11 @@ class SweepView:
             return f"{self._heading()} over {count} of {' and '.join(self.names)}."
         where = ", ".join(f"{name}={_spell(value)}" for name, value in nearest.parameters.items())
         found = (
-            _rounded(value, self.quantity)
+            rounded(value, self.quantity)
             if short
             else stated(value, share=self.quantity not in QUANTITIES)
         )
-        goal = _rounded(self.target, self.quantity)
+        goal = rounded(self.target, self.quantity)
         return f"Nearest to {self.quantity} = {goal} is {where}, with {found}."
 
     def _axis(self, place: int) -> list[Any]:
@@ -146,7 +159,7 @@ class SweepView:
         for setting in settings:
             grid.add_row(
                 *(text(_spell(value)) for value in setting.parameters.values()),
-                *(_rounded(setting.value(quantity), quantity) for quantity in shown),
+                *(rounded(setting.value(quantity), quantity) for quantity in shown),
                 *[percent(setting.never_ends)] * endless,
                 "<- nearest" * (setting is nearest),
             )
@@ -159,7 +172,7 @@ class SweepView:
         nearest = self.nearest
         for value, row in zip(self._axis(0), self._rows(), strict=True):
             cells = (
-                "*" * (s is nearest) + _rounded(s.value(self.quantity), self.quantity) for s in row
+                "*" * (s is nearest) + rounded(s.value(self.quantity), self.quantity) for s in row
             )
             grid.add_row(text(_spell(value)), *cells)
         return grid
@@ -213,12 +226,6 @@ class SweepView:
         axes.set_ylabel(pictures.label(self.names[1]))
         axes.grid(False)
         return image
-
-
-def _rounded(value: Number | None, quantity: str) -> str:
-    if value is None:
-        return "infinite" if quantity == "turns" else "unbounded"
-    return decimal(value) if quantity in QUANTITIES else percent(value)
 
 
 def _spell(value: Any) -> str:

@@ -12,6 +12,7 @@ import numpy as np
 
 from oddsworth.ayto.season.cast import Cast, Pair
 from oddsworth.ayto.season.events import Booth, Ceremony, Event
+from oddsworth.core.display import Shown
 from oddsworth.core.errors import InputError, LimitError, whole
 from oddsworth.core.numbers import Estimate
 from oddsworth.core.work import Progress, quiet, stream
@@ -28,7 +29,7 @@ _BOOTHS, _CEREMONIES = 5, 3  # The best and its runners-up.
 
 
 @dataclass(frozen=True)
-class Move:
+class Move(Shown):
     """A booth or a ceremony. In exactly `outcomes[k]` solutions, k of its `pairs` match."""
 
     pairs: tuple[tuple[str, str], ...]
@@ -52,7 +53,7 @@ class Move:
 
 
 @dataclass(frozen=True)
-class Advice:
+class Advice(Shown):
     """The best moves after the first `after` events, which leave `remaining` solutions.
 
     `stage` is what comes next on `day`, or how the season ended on it. `booths` and `ceremonies`

@@ -13,6 +13,7 @@ from oddsworth.ayto.season.events import Event
 from oddsworth.ayto.season.fields import Field, node_of
 from oddsworth.ayto.season.names import tidy
 from oddsworth.ayto.season.wording import contradiction
+from oddsworth.core.display import Plotted
 from oddsworth.core.errors import InputError, LimitError
 from oddsworth.core.reading import refuse_all
 from oddsworth.core.text import plural, printable, shorten
@@ -23,7 +24,7 @@ MOST_EVENTS = 200
 _KEYS = ("format", "title", "left", "right", "people", "groups", "events")
 
 
-class Season:
+class Season(Plotted):
     """A cast and what has happened to it. It never changes: `add` gives a new season.
 
     The arguments are the keys of a season file, with a dict for each group and each event. The

@@ -14,6 +14,7 @@ from oddsworth.ayto.season.cast import Cast, Pair, Person, Side
 from oddsworth.ayto.season.events import Booth
 from oddsworth.ayto.season.record import Season
 from oddsworth.ayto.season.wording import contradiction, describe
+from oddsworth.core.display import Plotted
 from oddsworth.core.errors import InputError, whole
 from oddsworth.core.text import brief
 from oddsworth.core.work import Progress, quiet
@@ -59,7 +60,7 @@ class Double:
 
 
 @dataclass(frozen=True)
-class Forecast:
+class Forecast(Plotted):
     """A proposed seating: `beams[k]` is the chance of k beams, its `confirmed` couples included."""
 
     seating: tuple[Couple, ...]
@@ -73,7 +74,7 @@ class Forecast:
 
 
 @dataclass(frozen=True, eq=False)
-class Tracking:
+class Tracking(Plotted):
     """A season `after` its first events, under the what-ifs `supposed`. Made by `track`.
 
     `initial` and `remaining` count the solutions at the start and after each event of the whole

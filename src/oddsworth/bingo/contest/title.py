@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from oddsworth.bingo.board import Board
 from oddsworth.bingo.contest.ledger import Entrant, Reign, now
+from oddsworth.core.display import Shown
 from oddsworth.core.numbers import Number
 from oddsworth.core.work import Progress
 
 
 @dataclass(frozen=True, kw_only=True)
-class Receipt:
+class Receipt(Shown):
     """A stored entry, and its challenge for the title.
 
     `share` is its part of the duel with the champion, `against`. It is None if there was no

@@ -1,0 +1,42 @@
+"""What lets a result show itself in a notebook. This is the solvers' one way to the views."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from oddsworth.core.text import shorten
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_LONGEST_REPR = 600
+
+
+class Shown:
+    """A result that Jupyter displays as HTML."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str:
+        from oddsworth.views import notebook
+
+        return notebook.page(self)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """A notebook stores the plain form beside the HTML, and a whole one can fill megabytes."""
+        try:
+            return {"text/plain": shorten(repr(self), _LONGEST_REPR)}
+        except ValueError:  # Python refuses to spell a fraction of over 4,300 digits.
+            return {"text/plain": f"<{type(self).__name__}>"}
+
+
+class Plotted(Shown):
+    """A result that also has a picture."""
+
+    __slots__ = ()
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw on these Matplotlib axes, or on a new pyplot figure, and return the axes."""
+        from oddsworth.views import notebook
+
+        return notebook.plot(self, ax)

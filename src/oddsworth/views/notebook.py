@@ -1,0 +1,89 @@
+"""Results in Jupyter: finds each one's HTML and its plot."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache, singledispatch
+from importlib import import_module
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from oddsworth.core.errors import InputError
+from oddsworth.core.text import brief
+from oddsworth.core.work import Progress
+from oddsworth.views.notebook_html import html
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+PATIENCE = 2.0  # Seconds of work that a display may set off.
+
+_SOLVERS = ("ayto", "bingo", "engine")
+_DPI = 90
+
+
+class TooSlowError(Exception):
+    """A display has run out of patience."""
+
+
+def impatience() -> Progress:
+    """A progress callback that stops the work once a display has waited long enough.
+
+    The wait runs from the first report, so that loading a kernel does not count.
+    """
+    started = cache(monotonic)
+
+    def check(task: str, done: int, total: int | None) -> None:
+        if monotonic() - started() > PATIENCE:
+            raise TooSlowError
+
+    return check
+
+
+@singledispatch
+def draw(result: object, axes: Axes | None) -> Figure:
+    """Draw a result on the axes, or on a figure of its own. Each solver registers its results."""
+    raise NotImplementedError(type(result))
+
+
+def page(result: object) -> str:
+    """A result as HTML. The classes keep MathJax from reading people's text as mathematics."""
+    _register(result, "notebook_{}".format)
+    style = "overflow-x:auto;line-height:1.4;font-variant-numeric:tabular-nums"
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{html(result)}</div>'
+
+
+def plot(result: object, axes: Axes | None) -> Axes:
+    """The axes that a result is drawn on: those given, or a new pyplot figure's."""
+    from matplotlib.axes import Axes
+
+    from oddsworth.views.fonts import typesetting
+
+    if not (axes is None or isinstance(axes, Axes)):
+        raise InputError(f"plot draws on one Matplotlib Axes, not on {brief(axes)}.")
+    _register(result, "notebook_{}_plots".format)
+    picture = _new_picture(result) if axes is None else draw(result, axes)
+    with typesetting() as typesetter:
+        typesetter.fit(picture)
+    return picture.axes[0] if axes is None else axes
+
+
+def _new_picture(result: object) -> Figure:
+    """Only pyplot's figures show inline. It gets one that is finished, so errors leave none."""
+    from matplotlib import pyplot, rc_context, rcParams, rcParamsDefault
+
+    inks = [key for key in rcParams if key.endswith("color")]
+    with rc_context({key: rcParamsDefault[key] for key in inks}):  # The paper is always white.
+        picture = draw(result, None)
+    picture.set_dpi(_DPI)
+    pyplot.figure(FigureClass=lambda *_, **__: picture)  # type: ignore[arg-type]
+    return picture
+
+
+def _register(result: object, module: Callable[[str], str]) -> None:
+    """Load the views of this result's solver alone, as the others have heavy imports."""
+    homes = {kind.__module__ for kind in type(result).__mro__}
+    for solver in _SOLVERS:
+        if any(home.startswith(f"oddsworth.{solver}.") for home in homes):
+            import_module(f"oddsworth.views.{module(solver)}")

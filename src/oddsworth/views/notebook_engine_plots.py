@@ -1,0 +1,42 @@
+"""The `.plot()` of the engine's results. This imports Matplotlib, so import it only to draw."""
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from oddsworth.core.numbers import Number
+from oddsworth.core.text import plural
+from oddsworth.engine.distribution import Distribution
+from oddsworth.engine.simulation import Simulation
+from oddsworth.engine.solution import Solution
+from oddsworth.engine.sweeping import Sweep
+from oddsworth.views.distributions import distribution_picture
+from oddsworth.views.notebook import draw
+from oddsworth.views.notebook_charts import shares_chart
+from oddsworth.views.solutions import is_zero
+from oddsworth.views.sweeps import SweepView
+
+
+@draw.register(Solution)
+def _solution(solution: Solution, axes: Axes | None) -> Figure:
+    shares: list[tuple[str, Number]] = list(solution.outcomes.items())
+    if not is_zero(solution.never_ends):
+        shares.append(("(never ends)", solution.never_ends))
+    return shares_chart(shares, "The chance of each outcome", axes)
+
+
+@draw.register(Simulation)
+def _simulation(played: Simulation, axes: Axes | None) -> Figure:
+    shares = list(played.outcomes.items())
+    if played.unfinished.value:
+        shares.append(("(unfinished)", played.unfinished))
+    return shares_chart(shares, f"The outcomes of {plural(played.games, 'game')}", axes)
+
+
+@draw.register(Distribution)
+def _distribution(spread: Distribution, axes: Axes | None) -> Figure:
+    return distribution_picture(spread, spread._quantity, spread._outcome, axes)
+
+
+@draw.register(Sweep)
+def _sweep(sweep: Sweep, axes: Axes | None) -> Figure:
+    return SweepView(sweep, sweep.headline).picture(axes)
