@@ -37,6 +37,9 @@ export function drawGrid(area, season, now, pick) {
     el("tbody", {}, rows.map((left, r) => el("tr", {},
       heading("row", left), columns.map((right, c) => cell(left, right, `${r} ${c}`)))))));
   ($(`[data-key="${stop}"]`, area) ?? $("button", area)).tabIndex = 0;
+  if (area.scrollWidth > area.clientWidth) {
+    area.append(el("p", { class: "badge" }, "Scroll sideways for the rest →"));
+  }
 }
 
 function onkeydown(event) {
