@@ -1,8 +1,10 @@
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from fractions import Fraction
 
+import anyio
 import pytest
 from starlette.testclient import TestClient
 
@@ -10,6 +12,7 @@ from oddsworth import bingo
 from oddsworth.views.bingo_contest import standings_json
 from oddsworth.web.app import create_app
 from oddsworth.web.bingo import shapes
+from oddsworth.web.bingo.hall import Shared
 
 ADA, BO, RECORD = "7 7 20/11 8 10/12 18 18", "2 4 6/8 10 12/14 16 18", "7 18 8/20 12 20/11 18 7"
 API = "/api/bingo/"
@@ -132,6 +135,8 @@ def test_a_game_typed_roll_by_roll_is_the_librarys_replay(client):
     assert "from 2 to 12" in game.json()["detail"]
     game = client.post(API + "replay", json={"boards": {"A": ADA}, "rolls": [7, 7]}).json()
     assert game["players"][0]["marks"][-1]["needs"] == [[0, 2]]
+    stuck = {"boards": {"A": "7 7 13/8 8 8/8 8 8"}, "rolls": [7, 7]}
+    assert client.post(API + "replay", json=stuck).json()["players"][0]["marks"][-1]["needs"] == []
 
 
 def test_house_rules_started_after_the_site_are_followed(client, settings):
@@ -187,3 +192,29 @@ def test_a_crowd_enters_a_contest_in_a_new_folder(settings, tmp_path):
         statuses = list(crowd.map(lambda n: enter(client, f"V{n}", BO).status_code, range(30)))
     assert statuses == [201] * 30
     assert len(bingo.Contest(db).boards()) == 30
+
+
+def test_a_crowd_shares_a_look_but_never_one_that_began_before_it_asked():
+    began, may_end, looks, answers = threading.Event(), threading.Event(), [], []
+
+    def look():
+        looks.append(None)
+        began.set()
+        may_end.wait(30)
+        return len(looks)
+
+    async def ask(shared):
+        answers.append(await shared())
+
+    async def scenario():
+        shared = Shared(look)
+        async with anyio.create_task_group() as crowd:
+            crowd.start_soon(ask, shared)
+            await anyio.to_thread.run_sync(began.wait)
+            for _ in range(50):
+                crowd.start_soon(ask, shared)
+            await anyio.wait_all_tasks_blocked()
+            may_end.set()
+
+    anyio.run(scenario)
+    assert answers == [1] + [2] * 50

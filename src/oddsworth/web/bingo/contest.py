@@ -1,14 +1,14 @@
 """Entering, withdrawing and watching."""
 
-from functools import lru_cache
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
 from oddsworth import bingo
+from oddsworth.bingo.contest.entries import owner_of, owns
 from oddsworth.views.bingo import rules_json
-from oddsworth.views.bingo_contest import receipt_json, standings_json
+from oddsworth.views.bingo_contest import receipt_json
 from oddsworth.views.numbers import Json
 from oddsworth.web.bingo import shapes
 from oddsworth.web.bingo.hall import InHall
@@ -21,29 +21,23 @@ router = APIRouter()
 @router.get("/contest", response_model=shapes.Contest)
 async def contest(visit: Visiting, hall: InHall) -> Json:
     """The contest's settings, and your own entries."""
-
-    def describe(contest: bingo.Contest) -> Json:
-        # The revision is read first: a change made meanwhile then shows as a newer one.
-        revision, yours = contest.revision, contest.boards(secret=visit.visitor)
-        rules = contest.rules
-        return {
-            "revision": revision,
-            "title": contest.title,
-            "rules": rules_json(rules),
-            "closed": contest.closed,
-            "hidden": contest.hidden,
-            "totals": list(rules._weights),
-            "organiser": visit.is_organiser,
-            "yours": {name: board.rows for name, board in yours.items()},
-        }
-
-    return await hall.read(describe)
+    ledger, owner = await hall.ledger(), owner_of(visit.visitor)
+    return {
+        "revision": ledger.revision,
+        "title": ledger.title,
+        "rules": rules_json(ledger.rules),
+        "closed": ledger.closed,
+        "hidden": ledger.hidden,
+        "totals": list(ledger.rules._weights),
+        "organiser": visit.is_organiser,
+        "yours": {e.name: e.board.rows for e in ledger.entrants.values() if owns(owner, e)},
+    }
 
 
 @router.get("/revision", response_model=shapes.Revision)
 async def revision(hall: InHall) -> Json:
     """A number that rises with every change to the contest. It is cheap to poll."""
-    return {"revision": await hall.read(lambda contest: contest.revision)}
+    return {"revision": await hall.revision()}
 
 
 @router.get("/leaderboard", response_model=shapes.Leaderboard)
@@ -51,8 +45,8 @@ async def leaderboard(visit: Visiting, hall: InHall, reveal: bool = False) -> Re
     """The ranking and the champions. Only the organiser can `reveal` hidden boards."""
     if reveal:
         check_organiser(visit)
-    body = await hall.read(lambda contest: _encoded(contest.leaderboard(reveal=reveal)))
-    return Response(body, media_type="application/json")
+    standings = await (hall.revealed() if reveal else hall.standings())
+    return Response(standings.json, media_type="application/json")
 
 
 @router.post(
@@ -80,9 +74,3 @@ async def withdraw(name: Annotated[shapes.Name, Query()], visit: Visiting, hall:
         contest.withdraw(name, secret=secret)
 
     await hall.change(leave)
-
-
-@lru_cache(maxsize=2)
-def _encoded(leaderboard: bingo.Leaderboard) -> bytes:
-    """A crowd asks for the same one."""
-    return bytes(JSONResponse(standings_json(leaderboard)).body)

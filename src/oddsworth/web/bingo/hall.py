@@ -1,22 +1,25 @@
 """The one `Contest` that all visitors share, and its refusals in words fit for them."""
 
+import asyncio
 import logging
 import re
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Generic, NamedTuple, TypeVar
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import Depends, Request
 from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
 
 from oddsworth import bingo
 from oddsworth.bingo.board import EXAMPLE
 from oddsworth.bingo.contest.ledger import RECORD_BOARD
 from oddsworth.core.errors import OddsworthError
+from oddsworth.views.bingo_contest import standings_json
 
 Result = TypeVar("Result")
 
@@ -26,18 +29,46 @@ _TAKEN = ", or change the board with --replace."
 _OTHER_SIZE = re.compile(r" To play on \d x \d boards, use --size \d\.")
 
 
+class Standings(NamedTuple):
+    leaderboard: bingo.Leaderboard
+    json: bytes
+
+
+@lru_cache(maxsize=2)
+def _standings(leaderboard: bingo.Leaderboard) -> Standings:
+    return Standings(leaderboard, bytes(JSONResponse(standings_json(leaderboard)).body))
+
+
+class Shared(Generic[Result]):
+    """One look at the contest serves a crowd: any that began after a caller asked is fresh enough.
+
+    Reads and changes take turns at the file, so a read for each watcher would starve the entrants.
+    """
+
+    def __init__(self, look: Callable[[], Result]) -> None:
+        self._look, self._thread = look, CapacityLimiter(1)
+        self._next: asyncio.Task[Result] | None = None
+
+    async def __call__(self) -> Result:
+        self._next = self._next or asyncio.create_task(self._take_look())
+        return await asyncio.shield(self._next)
+
+    async def _take_look(self) -> Result:
+        async with self._thread:
+            self._next = None  # Whoever asks from now on needs a later look.
+            return await to_thread.run_sync(self._look)
+
+
 class Hall:
-    """Each kind of work has threads of its own, so a queue to submit holds up no reader."""
+    """Each kind of work has a thread of its own, so a queue to submit holds up no reader."""
 
     def __init__(self, path: Path) -> None:
-        self.contest = bingo.Contest(path)
-        # Readers mostly wait for one shared tournament, so a whole crowd should wait together.
-        self._readers = CapacityLimiter(256)
+        contest = self.contest = bingo.Contest(path)
+        self.revision, self.ledger = Shared(lambda: contest.revision), Shared(contest._read)
+        self.standings = Shared(lambda: _standings(contest.leaderboard()))
+        self.revealed = Shared(lambda: _standings(contest.leaderboard(reveal=True)))
         self._writers, self._thinkers = CapacityLimiter(1), CapacityLimiter(1)
         _warm_up()
-
-    async def read(self, look: Callable[[bingo.Contest], Result]) -> Result:
-        return await _queue(self._readers, lambda: look(self.contest))
 
     async def change(self, amend: Callable[[bingo.Contest], Result]) -> Result:
         def work() -> Result:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from math import inf
 
 from fastapi import APIRouter
 from starlette.exceptions import HTTPException
@@ -49,7 +50,7 @@ async def replay(game: shapes.GameToPlay, visit: Visiting, hall: InHall) -> Json
 
 async def _in_the_open(visit: Visit, hall: Hall) -> bingo.Leaderboard:
     """The contest with its boards, read in one piece with whether they may be seen."""
-    contest = await hall.read(lambda contest: contest.leaderboard(reveal=visit.is_organiser))
+    contest, _ = await (hall.revealed() if visit.is_organiser else hall.standings())
     if contest.hidden and not visit.is_organiser:
         raise HTTPException(403, "Boards and hints are hidden until entries close.")
     return contest
@@ -105,4 +106,6 @@ def _card(card: bingo.Card) -> Json:
 
 
 def _needs(card: bingo.Card) -> list[tuple[int, int]]:
-    return sorted({square for line in card.one_short for square in line} - set(card.marked))
+    """The squares that would complete a line, of those that some roll can mark."""
+    gaps = {square for line in card.one_short for square in line} - set(card.marked)
+    return sorted(gap for gap in gaps if card.board.rules._waits[card.board[gap]] < inf)

@@ -64,7 +64,7 @@ function hint({ blocked, rolls, share, against, champion }) {
   if (blocked) return el("p", { class: "notice error" }, `This board can never win: ${blocked}.`);
   const figure = (term, value, number, span) => el("div", {}, el("dt", {}, term),
     el("dd", {}, value, number.confidence && el("div", { class: "muted" }, `${percent(number.confidence, 0)} interval ${span()}`)));
-  const verdict = champion ? "✓ This board would take the title." : "To take the title, win more than half.";
+  const verdict = champion ? "✓ This board would take the title." : "A challenger must win more than half.";
   return [
     el("dl", { class: "figures" },
       figure("Expected rolls", rolls.value.toFixed(2), rolls, () => `${rolls.low.toFixed(2)} to ${rolls.high.toFixed(2)}`),

@@ -4,6 +4,7 @@ import { $, attempt, el } from "./site.js";
 
 const MOST_PLAYERS = 500;
 const LAST_ROLLS = 14;
+const anyOf = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 /** Keep the list of players up to date. `start(boards)` begins a game; `changed` hears the rest. */
 export function setUp(start, changed) {
@@ -65,7 +66,7 @@ function card(player, moment, won) {
   const look = (row, column) =>
     Object.keys(kinds).filter((kind) => kinds[kind].some(([r, c]) => r === row && c === column)).join(" ");
   const numbers = (squares) => squares.map(([row, column]) => player.board[row][column]);
-  const needs = [...new Set(numbers(kinds.needed))].join(" or ");
+  const needs = anyOf.format([...new Set(numbers(kinds.needed))].sort((a, b) => a - b).map(String));
   const status = won ? el("span", { class: "badge gold" }, "★ Bingo!") : needs ? `Needs ${needs}` : `${marks.length} marked`;
   return el("li", { class: won ? "card winner" : "card" },
     el("h3", { title: player.name }, named(player.name)),
