@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-SUITES = ("engine", "bingo", "ayto", "seasons")
+SUITES = ("engine", "bingo", "ayto", "seasons", "web")
 
 
 def main(chosen: list[str]) -> None:
