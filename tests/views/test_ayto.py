@@ -5,7 +5,7 @@ import pytest
 
 from oddsworth.ayto import Tally, play
 from oddsworth.cli.output import show
-from oddsworth.views.ayto import game_json, game_report, tally_json, tally_report
+from oddsworth.views.ayto.games import game_json, game_report, tally_json, tally_report
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@ import pytest
 
 from oddsworth import bingo
 from oddsworth.cli.output import show
-from oddsworth.views.bingo import listing, ranking
-from oddsworth.views.bingo_picture import draw
-from oddsworth.views.bingo_replay import story
+from oddsworth.views.bingo.replay import story
+from oddsworth.views.bingo.replay_picture import draw
+from oddsworth.views.bingo.tournament import listing, ranking
 from oddsworth.views.pictures import GREEN, ORANGE, save_picture
 
 BOARD = "5 10 20/7 8 8/12 4 5"

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from oddsworth import Chance, End
 from oddsworth.engine.drawing import draw
-from oddsworth.views.diagram_svg import svg_json
-from oddsworth.views.layers import Spot, lay_out
+from oddsworth.views.engine.diagram_svg import svg_json
+from oddsworth.views.engine.layers import Spot, lay_out
 
 
 @st.composite

@@ -10,11 +10,11 @@ from oddsworth.cli.output import show
 from oddsworth.core.text import printable
 from oddsworth.engine.drawing import Box, Drawing
 from oddsworth.games import HiHoCherryO
-from oddsworth.views.diagrams import dot, mermaid
-from oddsworth.views.distributions import distribution_picture, distribution_report
+from oddsworth.views.engine.diagrams import dot, mermaid
+from oddsworth.views.engine.distributions import distribution_picture, distribution_report
+from oddsworth.views.engine.solutions import solution_report
+from oddsworth.views.engine.sweeps import SweepView
 from oddsworth.views.pictures import save_picture
-from oddsworth.views.solutions import solution_report
-from oddsworth.views.sweeps import SweepView
 from tests.engine.toys import UNTIL_HEADS, coin, table
 
 ODD = "=[bold]$\\x{$\x1b[31m"

@@ -7,10 +7,10 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from oddsworth.ayto import Season, track
+from oddsworth.views.ayto.season import tracking_report
+from oddsworth.views.ayto.season_grid import Grid, short_names, whole_percent
+from oddsworth.views.ayto.season_pictures import heat_map, timeline_plot
 from oddsworth.views.pictures import save_picture
-from oddsworth.views.season import tracking_report
-from oddsworth.views.season_grid import Grid, short_names, whole_percent
-from oddsworth.views.season_pictures import heat_map, timeline_plot
 
 ODD = Season(
     title="$1 for [bold]love$ \x1b[2J",

@@ -9,7 +9,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from oddsworth import bingo
-from oddsworth.views.bingo_contest import standings_json
+from oddsworth.views.bingo.contest import standings_json
 from oddsworth.web.app import create_app
 from oddsworth.web.bingo import shapes
 from oddsworth.web.bingo.hall import Shared

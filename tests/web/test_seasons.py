@@ -7,7 +7,7 @@ import pytest
 
 from oddsworth import ayto
 from oddsworth.ayto.season.oracle import draw_oracle
-from oddsworth.views.season import tracking_json
+from oddsworth.views.ayto.season import tracking_json
 from oddsworth.web.seasons import shelf
 from oddsworth.web.visits import Visit
 

@@ -56,7 +56,7 @@ def play(
     """
     from oddsworth import ayto
     from oddsworth.ayto.answers import typed_secret
-    from oddsworth.views import ayto as views
+    from oddsworth.views.ayto import games as views
 
     hidden = None if secret is None else typed_secret(secret)
     if hidden and couples not in (None, len(hidden)):
@@ -98,7 +98,7 @@ def certify(
     for a strategy that looks ahead.
     """
     from oddsworth import ayto
-    from oddsworth.views import ayto_certificates as views
+    from oddsworth.views.ayto import certificates as views
 
     with progress_bar() as progress:
         record = ayto.certify(
@@ -138,7 +138,7 @@ def compare(
     Each plays every secret, so 10 couples take many minutes. Try --couples 8 --days 7 first.
     """
     from oddsworth import ayto
-    from oddsworth.views import ayto_certificates as views
+    from oddsworth.views.ayto import certificates as views
 
     check_picture(picture)
     with progress_bar() as progress:

@@ -39,7 +39,7 @@ def play(
 ) -> None:
     """Rank boards by their wins over many games."""
     from oddsworth import bingo
-    from oddsworth.views.bingo import ranking, ranking_json
+    from oddsworth.views.bingo.tournament import ranking, ranking_json
 
     rules = rules_of(dice, numbers, marking, size)
     field = bingo.read_boards(*boards or (), rules=rules)
@@ -77,7 +77,7 @@ def replay(
 ) -> None:
     """Show one game, roll by roll."""
     from oddsworth import bingo
-    from oddsworth.views.bingo_replay import story, story_json
+    from oddsworth.views.bingo.replay import story, story_json
 
     rules = rules_of(dice, numbers, marking, size)
     field = bingo.read_boards(*boards or (), rules=rules)
@@ -91,7 +91,7 @@ def replay(
         except LimitError as error:  # The odds are an extra, and the game is still worth showing.
             logging.getLogger("oddsworth").info("%s", error)
     if picture is not None:
-        from oddsworth.views.bingo_picture import draw
+        from oddsworth.views.bingo.replay_picture import draw
         from oddsworth.views.pictures import picture_format, save_picture
 
         picture_format(picture)

@@ -36,7 +36,7 @@ def best(
 ) -> None:
     """Find the fastest board, or the best against a field."""
     from oddsworth import bingo
-    from oddsworth.views.bingo_best import finding, finding_json
+    from oddsworth.views.bingo.best import finding, finding_json
 
     if more and not against:
         raise InputError("To find the best board against others, put --against before them.")

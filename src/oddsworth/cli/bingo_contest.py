@@ -67,7 +67,7 @@ def submit(
     as_json: AsJson = False,
 ) -> None:
     """Enter a board in the contest, and challenge the champion."""
-    from oddsworth.views.bingo_contest import receipt, receipt_json
+    from oddsworth.views.bingo.contest import receipt, receipt_json
 
     contest = _contest(db, rules_of(dice, numbers, marking, size))
     entry = contest.submit(name, board, replace=replace)
@@ -89,7 +89,7 @@ def import_(
 ) -> None:
     """Enter a whole class in the contest, all or nothing."""
     from oddsworth.bingo import read_boards
-    from oddsworth.views.bingo_contest import receipt_json, receipts
+    from oddsworth.views.bingo.contest import receipt_json, receipts
 
     contest = _contest(db, rules_of(dice, numbers, marking, size))
     field = read_boards(*files, rules=contest.rules)
@@ -120,7 +120,7 @@ def leaderboard(
     as_json: AsJson = False,
 ) -> None:
     """Rank the contest's entries, and show its champions."""
-    from oddsworth.views.bingo_contest import standings, standings_json
+    from oddsworth.views.bingo.contest import standings, standings_json
 
     contest = _contest(db, rules_of(dice, numbers, marking, size))
     with progress_bar() as progress:
@@ -139,7 +139,7 @@ def export(
 ) -> None:
     """Save the leaderboard as Markdown, CSV or JSON."""
     from oddsworth.core.saving import save
-    from oddsworth.views.bingo_exports import format_of
+    from oddsworth.views.bingo.exports import format_of
 
     written, contest = format_of(file), _source(db, file)
     with progress_bar() as progress:
@@ -155,7 +155,7 @@ def print_(
     as_json: AsJson = False,
 ) -> None:
     """Save every board in the contest as a PDF, several to a page."""
-    from oddsworth.views.bingo_sheets import save_sheets
+    from oddsworth.views.bingo.sheets import save_sheets
 
     contest = _source(db, file)
     if not (boards := contest.boards()):
@@ -210,6 +210,6 @@ def _source(db: Path | None, file: Path) -> Contest:
 
 
 def _tell(contest: Contest, news: str, as_json: bool) -> None:
-    from oddsworth.views.bingo_contest import status, status_json
+    from oddsworth.views.bingo.contest import status, status_json
 
     show(status_json(contest) if as_json else status(contest, news))

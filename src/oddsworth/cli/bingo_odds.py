@@ -38,7 +38,7 @@ def odds(
     """Work out each board's rolls and share of the wins."""
     from oddsworth import bingo
     from oddsworth.core.work import settle_seed
-    from oddsworth.views.bingo_odds import odds_json, odds_report
+    from oddsworth.views.bingo.odds import odds_json, odds_report
 
     _check_pictures([path for path in (picture, heat_map) if path])
     field = bingo.read_boards(
@@ -52,7 +52,7 @@ def odds(
             )
         found = bingo.odds(field, precision=precision, rules=rules, seed=seed, progress=progress)
     if picture or heat_map:
-        from oddsworth.views.bingo_odds_pictures import duels_heat_map, rolls_plot
+        from oddsworth.views.bingo.odds_pictures import duels_heat_map, rolls_plot
         from oddsworth.views.pictures import save_picture
 
         if picture:

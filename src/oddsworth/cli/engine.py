@@ -48,7 +48,7 @@ def solve(
 
     With --at, give them from that state on, and the chance of getting there.
     """
-    from oddsworth.views.solutions import solution_json, solution_report
+    from oddsworth.views.engine.solutions import solution_json, solution_report
 
     request = Request(game, settings, maximize, minimize, policy, in_floats, tolerance, max_states)
     with working() as progress:
@@ -84,7 +84,7 @@ def advise(
 ) -> None:
     """Rank the moves at a state, with their values."""
     from oddsworth.engine.decisions import next_decisions
-    from oddsworth.views.decisions import advice_json, advice_report
+    from oddsworth.views.engine.decisions import advice_json, advice_report
 
     request = Request(game, settings, maximize, minimize, policy, in_floats, tolerance, max_states)
     with working() as progress:
@@ -108,7 +108,7 @@ def list_policy(
     as_json: AsJson = False,
 ) -> None:
     """List the best move for each decision."""
-    from oddsworth.views.decisions import policy_json, policy_report
+    from oddsworth.views.engine.decisions import policy_json, policy_report
 
     limit = whole("--limit", limit, 1, 10**9)
     request = Request(game, settings, maximize, minimize, policy, in_floats, None, max_states)
@@ -165,7 +165,7 @@ def scores(
 def _show_distribution(
     spread: "Distribution", quantity: str, outcome: str | None, picture: Path | None, as_json: bool
 ) -> None:
-    from oddsworth.views import distributions as views
+    from oddsworth.views.engine import distributions as views
 
     if picture is not None:
         from oddsworth.views.pictures import save_picture

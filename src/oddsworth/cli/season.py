@@ -50,7 +50,7 @@ def track(
     """
     from oddsworth import ayto
     from oddsworth.ayto.season.typed import parse_pair, parse_seating
-    from oddsworth.views.season import tracking_json, tracking_report
+    from oddsworth.views.ayto.season import tracking_json, tracking_report
 
     whole("--solutions", solutions, 0, _MOST_LISTED)
     check_picture(picture)
@@ -65,8 +65,8 @@ def track(
     forecast = now.forecast(parse_seating(seating)) if seating else None
     view = (tracking_json if as_json else tracking_report)(now, forecast, solutions)
     if picture or timeline:
+        from oddsworth.views.ayto.season_pictures import heat_map, timeline_plot
         from oddsworth.views.pictures import save_picture
-        from oddsworth.views.season_pictures import heat_map, timeline_plot
 
         for path, draw in (picture, heat_map), (timeline, timeline_plot):
             if path:

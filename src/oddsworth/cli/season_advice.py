@@ -30,7 +30,7 @@ def advise(
 ) -> None:
     """Give the best next booth and ceremony, and the house's chance of winning."""
     from oddsworth import ayto
-    from oddsworth.views.season_advice import advice_json, advice_report
+    from oddsworth.views.ayto.season_advice import advice_json, advice_report
 
     with progress_bar() as progress:
         advice = ayto.advise(

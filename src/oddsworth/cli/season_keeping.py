@@ -43,7 +43,7 @@ def new(
     from oddsworth.ayto import Season, read_season
     from oddsworth.ayto.season.keeping import start_file
     from oddsworth.ayto.season.typed import parse_group, parse_names
-    from oddsworth.views import season_keeping as views
+    from oddsworth.views.ayto import season_keeping as views
 
     lists = {"left": left, "right": right, "people": people}
     keys: dict[str, Any] = {name: parse_names(texts) for name, texts in lists.items() if texts}
@@ -92,7 +92,7 @@ def add(
     """
     from oddsworth.ayto.season import typed
     from oddsworth.ayto.season.keeping import extend_file
-    from oddsworth.views import season_keeping as views
+    from oddsworth.views.ayto import season_keeping as views
 
     if len([*(booth or ()), *(same_match or ()), *(group_size or ())]) + bool(ceremony) != 1:
         raise InputError("Give one event: --booth, --ceremony, --same-match or --group-size.")

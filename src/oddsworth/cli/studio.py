@@ -49,7 +49,7 @@ def games(
 ) -> None:
     """List the built-in games and their parameters."""
     from oddsworth.games._catalogue import built_in, find
-    from oddsworth.views import solutions as views
+    from oddsworth.views.engine import solutions as views
 
     if game is None:
         show((views.games_json if as_json else views.games_report)(built_in()))
@@ -76,7 +76,7 @@ def explain(
 ) -> None:
     """Work the answer out, from the endings back to the start."""
     from oddsworth.engine import explanation
-    from oddsworth.views.explanations import explanation_json, explanation_report
+    from oddsworth.views.engine.explanations import explanation_json, explanation_report
 
     request = Request(game, settings, maximize, minimize, policy, in_floats, None, max_states)
     with working() as progress:
@@ -101,7 +101,7 @@ def diagram(
 ) -> None:
     """Draw the state graph, or the game tree, as Mermaid or DOT."""
     from oddsworth.engine.drawing import draw
-    from oddsworth.views import diagrams
+    from oddsworth.views.engine import diagrams
 
     with working():
         drawing = draw(Request(game, settings).make(), depth, limit)
@@ -138,7 +138,7 @@ def simulate(
     Choices are made at random, unless --policy or --best (which an objective implies) makes them.
     """
     from oddsworth.engine import simulation
-    from oddsworth.views.solutions import simulation_json, simulation_report
+    from oddsworth.views.engine.solutions import simulation_json, simulation_report
 
     request = Request(game, settings, maximize, minimize, policy, in_floats, None, max_states)
     with working() as progress:
@@ -186,7 +186,7 @@ def sweep(
     from oddsworth.core.saving import save
     from oddsworth.engine import typed
     from oddsworth.engine.rules import QUANTITIES
-    from oddsworth.views.sweeps import SweepView
+    from oddsworth.views.engine.sweeps import SweepView
 
     check_picture(picture)
     check_csv(csv)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache, singledispatch
 from importlib import import_module
 from time import monotonic
@@ -49,7 +48,7 @@ def draw(result: object, axes: Axes | None) -> Figure:
 
 def page(result: object) -> str:
     """A result as HTML. The classes keep MathJax from reading people's text as mathematics."""
-    _register(result, "notebook_{}".format)
+    _register(result, "notebook")
     style = "overflow-x:auto;line-height:1.4;font-variant-numeric:tabular-nums"
     return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{html(result)}</div>'
 
@@ -62,7 +61,7 @@ def plot(result: object, axes: Axes | None) -> Axes:
 
     if not (axes is None or isinstance(axes, Axes)):
         raise InputError(f"plot draws on one Matplotlib Axes, not on {brief(axes)}.")
-    _register(result, "notebook_{}_plots".format)
+    _register(result, "notebook_plots")
     picture = _new_picture(result) if axes is None else draw(result, axes)
     with typesetting() as typesetter:
         typesetter.fit(picture)
@@ -81,9 +80,9 @@ def _new_picture(result: object) -> Figure:
     return picture
 
 
-def _register(result: object, module: Callable[[str], str]) -> None:
+def _register(result: object, module: str) -> None:
     """Load the views of this result's solver alone, as the others have heavy imports."""
     homes = {kind.__module__ for kind in type(result).__mro__}
     for solver in _SOLVERS:
         if any(home.startswith(f"oddsworth.{solver}.") for home in homes):
-            import_module(f"oddsworth.views.{module(solver)}")
+            import_module(f"oddsworth.views.{solver}.{module}")

@@ -7,8 +7,8 @@ from starlette.responses import Response
 
 from oddsworth import bingo
 from oddsworth.bingo.contest.entries import owner_of, owns
-from oddsworth.views.bingo import rules_json
-from oddsworth.views.bingo_contest import receipt_json
+from oddsworth.views.bingo.contest import receipt_json
+from oddsworth.views.bingo.tournament import rules_json
 from oddsworth.views.numbers import Json
 from oddsworth.web.bingo import shapes
 from oddsworth.web.bingo.hall import InHall

@@ -19,7 +19,7 @@ from oddsworth import bingo
 from oddsworth.bingo.board import EXAMPLE
 from oddsworth.bingo.contest.ledger import RECORD_BOARD
 from oddsworth.core.errors import OddsworthError
-from oddsworth.views.bingo_contest import standings_json
+from oddsworth.views.bingo.contest import standings_json
 
 Result = TypeVar("Result")
 

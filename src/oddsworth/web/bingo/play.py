@@ -12,8 +12,8 @@ from oddsworth import bingo
 from oddsworth.bingo.field import blocked, field_of, name_key
 from oddsworth.core.errors import InputError, LimitError
 from oddsworth.core.work import settle_seed
-from oddsworth.views.bingo import player_json
-from oddsworth.views.bingo_replay import outcome
+from oddsworth.views.bingo.replay import outcome
+from oddsworth.views.bingo.tournament import player_json
 from oddsworth.views.numbers import Json, number_json
 from oddsworth.web.bingo import shapes
 from oddsworth.web.bingo.hall import Hall, InHall

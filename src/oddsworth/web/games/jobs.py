@@ -12,11 +12,11 @@ from oddsworth.engine.growth import field_names
 from oddsworth.engine.rules import Game
 from oddsworth.engine.solution import Solution, solve
 from oddsworth.engine.sweeping import Setting, Sweep, sweep_with
-from oddsworth.views.diagram_svg import svg_json
-from oddsworth.views.distributions import distribution_bars
-from oddsworth.views.explanations import explanation_words
+from oddsworth.views.engine.diagram_svg import svg_json
+from oddsworth.views.engine.distributions import distribution_bars
+from oddsworth.views.engine.explanations import explanation_words
+from oddsworth.views.engine.solutions import solution_figures, solution_json
 from oddsworth.views.numbers import Json
-from oddsworth.views.solutions import solution_figures, solution_json
 from oddsworth.web.games.shelf import SHELF
 
 SWEEP_SETTINGS, SWEEP_STATES = 20, 50_000

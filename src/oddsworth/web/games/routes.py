@@ -10,8 +10,8 @@ from starlette.responses import HTMLResponse
 from oddsworth.core.errors import InputError, LimitError, suggest
 from oddsworth.core.text import brief
 from oddsworth.engine.rules import QUANTITIES
+from oddsworth.views.engine.sweeps import SweepView
 from oddsworth.views.numbers import Json
-from oddsworth.views.sweeps import SweepView
 from oddsworth.web.games import jobs, models
 from oddsworth.web.games.memory import Memory
 from oddsworth.web.games.models import GameRequest, SweepRequest

@@ -32,7 +32,7 @@ async def advise_season(id: str, question: AdviceQuestion, shelf: Mine, visit: V
 
 
 def _tracking(season: Season, question: TrackingQuestion) -> Json:
-    from oddsworth.views.season import standing, supposing, tracking_json
+    from oddsworth.views.ayto.season import standing, supposing, tracking_json
 
     whole, conflict = _as_far_as_it_fits(season)
     now = whole if question.after is None else whole.at(min(question.after, whole.after))
@@ -47,7 +47,7 @@ def _tracking(season: Season, question: TrackingQuestion) -> Json:
 def _as_far_as_it_fits(season: Season) -> tuple[Tracking, Json | None]:
     """The season up to the first event that leaves no solution, and the conflict if one does."""
     from oddsworth.ayto.season.conflicts import find_conflict
-    from oddsworth.views.season_conflicts import conflict_json
+    from oddsworth.views.ayto.season_conflicts import conflict_json
 
     try:
         return track(season).at(len(season.events)), None
@@ -58,7 +58,7 @@ def _as_far_as_it_fits(season: Season) -> tuple[Tracking, Json | None]:
 
 
 def _advice(season: Season, after: int | None, days: int) -> Json:
-    from oddsworth.views.season_advice import advice_json, advice_words
+    from oddsworth.views.ayto.season_advice import advice_json, advice_words
 
     advice = advise(with_events(season, season.events[:after]), days=days)
     return {**advice_json(advice), "words": advice_words(advice)}

@@ -6,8 +6,8 @@ from textwrap import wrap
 
 from oddsworth.core.text import printable
 from oddsworth.engine.drawing import Arrow, Box, Drawing
-from oddsworth.views.diagrams import arrow_words, box_words
-from oddsworth.views.layers import Spot, lay_out
+from oddsworth.views.engine.diagrams import arrow_words, box_words
+from oddsworth.views.engine.layers import Spot, lay_out
 from oddsworth.views.numbers import Json
 
 _LETTER, _LINE, _MARGIN, _LOOP = 7.9, 16, 12, 24  # A fixed-width font makes text measurable.

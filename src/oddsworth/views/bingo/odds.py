@@ -13,8 +13,14 @@ from oddsworth.bingo import HeadToHead, Odds, Prospect, RollChances
 from oddsworth.bingo.rules import LONGEST_GAME
 from oddsworth.core.numbers import Estimate, Number
 from oddsworth.core.text import shorten
-from oddsworth.views.bingo import house_rules, listing, never_win, player_json, rules_json
-from oddsworth.views.bingo_duels import duels_json, duels_report
+from oddsworth.views.bingo.duels import duels_json, duels_report
+from oddsworth.views.bingo.tournament import (
+    house_rules,
+    listing,
+    never_win,
+    player_json,
+    rules_json,
+)
 from oddsworth.views.numbers import (
     Json,
     decimal,

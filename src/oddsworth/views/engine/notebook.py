@@ -13,12 +13,12 @@ from oddsworth.engine.distribution import Distribution
 from oddsworth.engine.simulation import Simulation
 from oddsworth.engine.solution import Solution
 from oddsworth.engine.sweeping import Sweep
-from oddsworth.views.decisions import decision_report, policy_report
-from oddsworth.views.distributions import distribution_report
+from oddsworth.views.engine.decisions import decision_report, policy_report
+from oddsworth.views.engine.distributions import distribution_report
+from oddsworth.views.engine.solutions import _sentence, simulation_report, solution_report
+from oddsworth.views.engine.sweeps import SweepView
 from oddsworth.views.notebook import TooSlowError, impatience
 from oddsworth.views.notebook_html import html, register_report
-from oddsworth.views.solutions import _sentence, simulation_report, solution_report
-from oddsworth.views.sweeps import SweepView
 from oddsworth.views.terminal import headline, note, report, text
 
 # A loop is solved in one go, with no chance to give up, so its size is limited beforehand.

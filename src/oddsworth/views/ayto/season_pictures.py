@@ -13,10 +13,10 @@ from matplotlib.typing import ColorType
 
 from oddsworth.ayto.season.tracking import Step, Tracking
 from oddsworth.core.text import shorten
+from oddsworth.views.ayto.season import standing, supposing
+from oddsworth.views.ayto.season_grid import short_names, whole_percent
 from oddsworth.views.numbers import percent
 from oddsworth.views.pictures import BLUE, FAINT, INK, MUTED, ORANGE, canvas, dress, figure, label
-from oddsworth.views.season import standing, supposing
-from oddsworth.views.season_grid import short_names, whole_percent
 
 _HEAT = LinearSegmentedColormap.from_list("heat", ["#e3f1fb", "#8cc4e8", BLUE, "#06345a"])
 _GOLD = "#ffc933"

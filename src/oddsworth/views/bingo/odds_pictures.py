@@ -15,8 +15,8 @@ from oddsworth.bingo import HeadToHead, Odds
 from oddsworth.bingo.rules import LONGEST_GAME
 from oddsworth.core.numbers import Estimate
 from oddsworth.core.text import plural, shorten
-from oddsworth.views.bingo_duels import cycle_words, cycles_found, duels_margin
-from oddsworth.views.bingo_odds import best_first
+from oddsworth.views.bingo.duels import cycle_words, cycles_found, duels_margin
+from oddsworth.views.bingo.odds import best_first
 from oddsworth.views.numbers import decimal, evidence
 from oddsworth.views.pictures import BLUE, FAINT, INK, MUTED, RED, SERIES, canvas, dress, label
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from oddsworth.bingo import Leaderboard
 from oddsworth.core.errors import InputError
 from oddsworth.core.text import printable, spreadsheet_text
-from oddsworth.views import bingo_contest as view
+from oddsworth.views.bingo import contest as view
 
 # Markup, HTML, mathematics, emoji codes, and what makes a link of a bare address.
 _MARKUP = re.compile(r"[\\`*_{}\[\]<>|&~#$@^]|:(?! )|(?<=www)\.", re.IGNORECASE)

@@ -9,7 +9,7 @@ from rich.console import Group
 
 from oddsworth.ayto.certificate import Certificate
 from oddsworth.core.text import plural, shorten
-from oddsworth.views.ayto import days_json, histogram, player, settings, settings_json, spelt
+from oddsworth.views.ayto.games import days_json, histogram, player, settings, settings_json, spelt
 from oddsworth.views.numbers import Json, decimal, fraction, number_json, percent
 from oddsworth.views.terminal import headline, note, report, table, text
 

@@ -12,7 +12,7 @@ from oddsworth.core.text import brief, plural
 from oddsworth.engine.decisions import Advice
 from oddsworth.engine.explanation import Equation, Explanation, Term
 from oddsworth.engine.rules import QUANTITIES
-from oddsworth.views.decisions import worth
+from oddsworth.views.engine.decisions import worth
 from oddsworth.views.numbers import Json, decimal, fraction, number_json, stated, to_float
 from oddsworth.views.terminal import headline, note, report, text
 

@@ -11,12 +11,12 @@ from oddsworth.bingo import Board, Card, Replay, RollChances
 from oddsworth.bingo.rules import Square
 from oddsworth.core.numbers import Estimate
 from oddsworth.core.text import plural
-from oddsworth.views.bingo import house_rules, never_win, ranking
-from oddsworth.views.bingo_best import finding
-from oddsworth.views.bingo_contest import receipt, standings
-from oddsworth.views.bingo_duels import duels_report
-from oddsworth.views.bingo_odds import odds_report
-from oddsworth.views.bingo_replay import featured, moments, outcome, rolls_line
+from oddsworth.views.bingo.best import finding
+from oddsworth.views.bingo.contest import receipt, standings
+from oddsworth.views.bingo.duels import duels_report
+from oddsworth.views.bingo.odds import odds_report
+from oddsworth.views.bingo.replay import featured, moments, outcome, rolls_line
+from oddsworth.views.bingo.tournament import house_rules, never_win, ranking
 from oddsworth.views.notebook_html import Html, html, literal, plain_row, register_report, tabled
 from oddsworth.views.numbers import percent, stated
 from oddsworth.views.terminal import headline, note, report, table, text

@@ -10,11 +10,11 @@ from oddsworth import ayto
 from oddsworth.ayto.certificate import Comparison
 from oddsworth.ayto.season.tracking import Forecast
 from oddsworth.core.text import plural, shorten
-from oddsworth.views.ayto import _verdict, player
+from oddsworth.views.ayto.games import _verdict, player
+from oddsworth.views.ayto.season_pictures import heat_map
 from oddsworth.views.notebook import draw
 from oddsworth.views.notebook_charts import columns_chart
 from oddsworth.views.pictures import BLUE, canvas, dress, label
-from oddsworth.views.season_pictures import heat_map
 
 draw.register(ayto.Tracking, heat_map)
 

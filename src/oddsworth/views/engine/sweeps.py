@@ -16,8 +16,8 @@ from oddsworth.core.numbers import Bounds
 from oddsworth.core.text import brief, plural, spreadsheet_text
 from oddsworth.engine.rules import QUANTITIES
 from oddsworth.engine.sweeping import Setting, Sweep
+from oddsworth.views.engine.solutions import is_zero, plain_json, rounded
 from oddsworth.views.numbers import Json, number_json, percent, stated, to_float
-from oddsworth.views.solutions import is_zero, plain_json, rounded
 from oddsworth.views.terminal import headline, note, report, table, text
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from rich.table import Table
 
 from oddsworth.ayto.season.tracking import Couple, Forecast, Step, Supposition, Tracking
 from oddsworth.core.text import plural
+from oddsworth.views.ayto.season_grid import CERTAIN, IMPOSSIBLE, Grid
 from oddsworth.views.numbers import Json, number_json, percent
-from oddsworth.views.season_grid import CERTAIN, IMPOSSIBLE, Grid
 from oddsworth.views.terminal import bar, headline, note, report, table, text
 
 FEW = 10  # Solutions are listed up to this many, unless asked otherwise.

@@ -5,9 +5,9 @@ from matplotlib.figure import Figure
 
 from oddsworth import bingo
 from oddsworth.core.text import plural, shorten
-from oddsworth.views.bingo_odds_pictures import duels_heat_map, rolls_plot
-from oddsworth.views.bingo_picture import card_picture
-from oddsworth.views.bingo_replay import featured
+from oddsworth.views.bingo.odds_pictures import duels_heat_map, rolls_plot
+from oddsworth.views.bingo.replay import featured
+from oddsworth.views.bingo.replay_picture import card_picture
 from oddsworth.views.notebook import draw
 from oddsworth.views.notebook_charts import shares_chart
 

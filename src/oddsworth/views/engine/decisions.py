@@ -9,8 +9,8 @@ from oddsworth.core.text import brief, plural
 from oddsworth.engine.decisions import Advice, Move
 from oddsworth.engine.rules import QUANTITIES, Path
 from oddsworth.engine.solution import Solution
+from oddsworth.views.engine.solutions import aim, objective_json, plain_json
 from oddsworth.views.numbers import Json, decimal, evidence, number_json, percent
-from oddsworth.views.solutions import aim, objective_json, plain_json
 from oddsworth.views.terminal import headline, note, report, table, text
 
 

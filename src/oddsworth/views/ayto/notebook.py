@@ -15,14 +15,14 @@ from oddsworth.ayto.season.tracking import Forecast
 from oddsworth.ayto.season.wording import describe
 from oddsworth.core.errors import OddsworthError
 from oddsworth.core.text import plural
-from oddsworth.views.ayto import _couple, _verdict, settings, spelt, tally_report
-from oddsworth.views.ayto_certificates import certificate_report, comparison_report
+from oddsworth.views.ayto.certificates import certificate_report, comparison_report
+from oddsworth.views.ayto.games import _couple, _verdict, settings, spelt, tally_report
+from oddsworth.views.ayto.season import _forecast, tracking_report
+from oddsworth.views.ayto.season_advice import advice_report
+from oddsworth.views.ayto.season_grid import CERTAIN, IMPOSSIBLE, Grid, short_names, whole_percent
 from oddsworth.views.notebook import TooSlowError, impatience
 from oddsworth.views.notebook_html import Html, html, literal, plain_row, register_report, tabled
 from oddsworth.views.numbers import percent
-from oddsworth.views.season import _forecast, tracking_report
-from oddsworth.views.season_advice import advice_report
-from oddsworth.views.season_grid import CERTAIN, IMPOSSIBLE, Grid, short_names, whole_percent
 from oddsworth.views.terminal import headline, note, report, table, text
 
 # One event's count cannot be interrupted, so only casts of the show's size are counted unasked.

@@ -12,7 +12,7 @@ from oddsworth.bingo.field import blocked
 from oddsworth.bingo.rules import STANDARD
 from oddsworth.core.numbers import Estimate, Number
 from oddsworth.core.text import plural
-from oddsworth.views.bingo import listing, player_json
+from oddsworth.views.bingo.tournament import listing, player_json
 from oddsworth.views.numbers import Json, evidence, interval, number_json, percent
 from oddsworth.views.terminal import headline, note, report, table, text
 

@@ -13,7 +13,13 @@ from oddsworth.bingo import Card, Replay
 from oddsworth.bingo.places import line_name, square_name
 from oddsworth.bingo.rules import Line, Square
 from oddsworth.core.text import plural
-from oddsworth.views.bingo import house_rules, listing, never_win, player_json, rules_json
+from oddsworth.views.bingo.tournament import (
+    house_rules,
+    listing,
+    never_win,
+    player_json,
+    rules_json,
+)
 from oddsworth.views.numbers import Json, fraction, number_json, percent
 from oddsworth.views.terminal import headline, note, report, table, text
 

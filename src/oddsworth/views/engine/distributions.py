@@ -11,8 +11,8 @@ from rich.console import Group, RenderableType
 
 from oddsworth.core.text import brief, plural
 from oddsworth.engine.distribution import Distribution
+from oddsworth.views.engine.solutions import plain_json
 from oddsworth.views.numbers import Json, number_json, percent, stated, to_float
-from oddsworth.views.solutions import plain_json
 from oddsworth.views.terminal import bar, headline, note, report, table, text
 
 if TYPE_CHECKING:

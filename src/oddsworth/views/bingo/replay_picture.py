@@ -11,7 +11,7 @@ from matplotlib.patches import Circle, Patch, Rectangle
 from oddsworth.bingo import Card, Replay
 from oddsworth.bingo.rules import STANDARD, Line, Square
 from oddsworth.core.text import plural, shorten
-from oddsworth.views.bingo_replay import featured, moments, outcome, rolls_line
+from oddsworth.views.bingo.replay import featured, moments, outcome, rolls_line
 from oddsworth.views.pictures import BLUE, FAINT, GREEN, INK, MUTED, ORANGE, canvas, figure, label
 
 _MOST_STRIPS = 3

@@ -9,11 +9,11 @@ from oddsworth.engine.distribution import Distribution
 from oddsworth.engine.simulation import Simulation
 from oddsworth.engine.solution import Solution
 from oddsworth.engine.sweeping import Sweep
-from oddsworth.views.distributions import distribution_picture
+from oddsworth.views.engine.distributions import distribution_picture
+from oddsworth.views.engine.solutions import is_zero
+from oddsworth.views.engine.sweeps import SweepView
 from oddsworth.views.notebook import draw
 from oddsworth.views.notebook_charts import shares_chart
-from oddsworth.views.solutions import is_zero
-from oddsworth.views.sweeps import SweepView
 
 
 @draw.register(Solution)

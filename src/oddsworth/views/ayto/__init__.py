@@ -1,0 +1,1 @@
+"""Games and seasons of "Are You the One?", shown."""

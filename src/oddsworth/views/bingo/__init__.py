@@ -1,0 +1,1 @@
+"""Dice bingo's results, shown."""
