@@ -5,7 +5,8 @@ import logging
 import signal
 import sys
 from collections.abc import Sequence
-from io import TextIOWrapper
+
+from oddsworth.cli.surroundings import forgiving, house_matplotlib
 
 
 def main() -> None:
@@ -14,9 +15,8 @@ def main() -> None:
     # written in one step, so it is safe to let the signal end the process on the spot.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    for output in (sys.stdout, sys.stderr):
-        if isinstance(output, TextIOWrapper):
-            output.reconfigure(errors="replace")
+    sys.stdout, sys.stderr = forgiving(sys.stdout), forgiving(sys.stderr)
+    house_matplotlib()
     # Start-up makes many objects and no garbage; exit has no need to sift through them either.
     gc.set_threshold(100_000)
     status = run(sys.argv[1:])

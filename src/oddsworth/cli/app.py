@@ -11,6 +11,7 @@ from oddsworth.cli import (
     bingo_contest,
     bingo_odds,
     engine,
+    examples,
     season,
     season_advice,
     season_keeping,
@@ -31,6 +32,7 @@ ayto.app.command()(season_advice.advise)
 ayto.app.command()(season_keeping.new)
 ayto.app.command()(season_keeping.add)
 app.add_typer(ayto.app, name="ayto")
+app.command()(examples.examples)
 app.command()(serve.serve)
 
 

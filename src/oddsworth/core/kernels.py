@@ -1,13 +1,19 @@
 """Compiling kernels. This imports Numba, so only modules of kernels import it."""
 
 import logging
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 
+from oddsworth.core.caches import spare_folder
+
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_WRITER = os.urandom(4).hex()
 
 
 def kernel(function: Function) -> Function:
@@ -16,15 +22,30 @@ def kernel(function: Function) -> Function:
     Numba renews a cached kernel only when its own file changes, though it has compiled its callees
     into it. So the kernels that this one calls by name are added to its stamp.
     """
-    try:
-        compiled = numba.njit(function, nogil=True, cache=True, error_model="numpy")
-    except RuntimeError:  # No cache folder is writable.
-        return cast(Function, numba.njit(function, nogil=True, error_model="numpy"))
+    compiled = numba.njit(function, nogil=True, error_model="numpy")
+    _keep_on_disk(compiled)
     if index := _index(compiled):
         callees = (_index(function.__globals__.get(name)) for name in function.__code__.co_names)
         stamps = [callee._source_stamp for callee in callees if callee]
         index._source_stamp = index._source_stamp, *dict.fromkeys(stamps)
+        # Numba numbers a kernel's files without a lock. Two processes that compile it at once for
+        # different types could take the same number, and one type would get the other's code.
+        index._data_name_pattern = index._data_name_pattern.replace(".{", f".{_WRITER}.{{")
     return cast(Function, compiled)
+
+
+def _keep_on_disk(compiled: Any) -> None:
+    """Cache where Numba would (beside the code, or in the home folder), or in the spare folder."""
+    if numba.config.DISABLE_JIT:
+        return
+    with suppress(RuntimeError):  # None of its folders is writable.
+        compiled.enable_caching()
+        return
+    if folder := spare_folder():
+        chosen, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder / "kernels")
+        with suppress(RuntimeError):
+            compiled.enable_caching()
+        numba.config.CACHE_DIR = chosen
 
 
 def _index(compiled: object) -> Any:

@@ -2,7 +2,6 @@
 
 import re
 import secrets
-from importlib import resources
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +14,7 @@ from oddsworth.ayto.season.layout import season_text
 from oddsworth.ayto.season.oracle import draw_oracle
 from oddsworth.ayto.season.record import Season
 from oddsworth.core.errors import InputError
+from oddsworth.core.examples import example_files
 from oddsworth.core.text import printable
 from oddsworth.web.seasons.shapes import KeptSeason, SeasonStart
 from oddsworth.web.seasons.shelf import Mine
@@ -81,6 +81,5 @@ def _chosen(start: SeasonStart) -> Season:
         return Season(**start.cast.entries())
     if start.example and not start.cast:
         name = f"{start.example}.yaml"
-        example = resources.files("oddsworth") / "examples" / name
-        return parse_season(example.read_bytes(), Path(name))
+        return parse_season(example_files()[name].read_bytes(), Path(name))
     raise InputError("Give either a cast or an example.")

@@ -1,1 +1,0 @@
-../../../examples/double-match.yaml
