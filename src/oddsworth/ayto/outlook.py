@@ -21,6 +21,8 @@ HORIZON = 9
 """With more days left than this, no position is in danger."""
 NONE, WIN_MOST, WIN_ALL = range(3)
 """Degrees of caution. With none, only days count."""
+FAR_OFF = 4
+"""With more days left than this, the way to win most games is to play as `quick` does."""
 
 
 @kernel
@@ -44,6 +46,8 @@ def _danger(size: float, days_left: int, caution: int) -> float:
     """
     if days_left < 2:
         return 1e5 * (1 if days_left == 0 else max(size - 2, 0) / size)
+    if caution == WIN_MOST and days_left > FAR_OFF:
+        return 0.0
     lost, at_risk = size / 45, size / 14
     for _ in range(days_left - 2):
         lost, at_risk = lost / 8.4, at_risk / 5.5

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from oddsworth.ayto.lookahead import Plan
 from oddsworth.ayto.matchings import Couple, Matchings, Seating, unpack
-from oddsworth.ayto.outlook import NONE, caution_for, outlooks
+from oddsworth.ayto.outlook import NONE, WIN_ALL, caution_for, outlooks
 from oddsworth.ayto.playout import NO_BOOK, Book, move_in, play_out
 from oddsworth.ayto.position import Position
 from oddsworth.ayto.rollouts import own_move, ranked_moves
@@ -67,7 +67,9 @@ class Planner(Strategy):
 
     @property
     def _book(self) -> Book:
-        return read_book(self.name) if self.couples == BOOK_COUPLES else NO_BOOK
+        if self.couples != BOOK_COUPLES:
+            return NO_BOOK
+        return read_book("safe" if self.plan.caution == WIN_ALL else "quick")
 
 
 @cache

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from oddsworth.ayto.kernels import _ones, _stir
 from oddsworth.ayto.lookahead import Plan, halves, plan_booth, plan_ceremony
 from oddsworth.ayto.matchings import FIELD, PARTNER, Matchings
+from oddsworth.ayto.outlook import FAR_OFF, WIN_ALL, WIN_MOST
 from oddsworth.core.kernels import kernel
 
 Wins: TypeAlias = NDArray[np.int64]
@@ -32,8 +33,8 @@ NO_BOOK = Book(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
 @kernel
 def key_of(matchings: Matchings, turn: int, plan: Plan) -> int:
-    """A 44-bit hash of a position. Only a cautious plan cares how many days are left."""
-    key = 2 * plan.days - turn if plan.caution else turn % 2
+    """A 44-bit hash of a position. Only a plan to win every game cares how many days are left."""
+    key = 2 * plan.days - turn if plan.caution == WIN_ALL else turn % 2
     for matching in matchings:
         key += _stir(matching)
     return _stir(key) >> 19
@@ -41,9 +42,9 @@ def key_of(matchings: Matchings, turn: int, plan: Plan) -> int:
 
 @kernel
 def move_in(matchings: Matchings, turn: int, plan: Plan, book: Book) -> int:
-    """The book's move, or else the plan's. The book has no say from the last day on."""
-    day = turn // 2
-    if len(book.keys) and len(matchings) > 4 and day < plan.days:
+    """The book's move, or else the plan's. The book has no say at the very end."""
+    day, margin = turn // 2, FAR_OFF if plan.caution == WIN_MOST else 0
+    if len(book.keys) and len(matchings) > 4 and day < plan.days - margin:
         key = key_of(matchings, turn, plan)
         place = np.searchsorted(book.keys, key)
         if place < len(book.keys) and book.keys[place] == key:
