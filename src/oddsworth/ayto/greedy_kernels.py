@@ -5,17 +5,17 @@ from numpy.typing import NDArray
 
 from oddsworth.ayto.kernels import (
     Slices,
-    _stir,
-    _swap,
     best_booth,
     best_ceremony,
     compare,
     count_couples,
     score,
+    swap,
 )
 from oddsworth.ayto.matchings import FIELD, MOST_COUPLES, PARTNER, Matchings
 from oddsworth.ayto.playout import parts_after
 from oddsworth.ayto.rankings import Costs
+from oddsworth.core.bits import stir
 from oddsworth.core.kernels import kernel
 
 
@@ -26,7 +26,7 @@ def any_booth(counts: NDArray[np.int64], total: int, luck: int) -> tuple[int, in
     for place, count in enumerate(counts.ravel()):
         if 0 < count < total:
             doubtful.append(place)
-            luck = _stir(luck ^ int(count) ^ place << 32)
+            luck = stir(luck ^ int(count) ^ place << 32)
     place = doubtful[luck % len(doubtful)] if doubtful else int(counts.argmax())
     return place // couples, place % couples
 
@@ -34,7 +34,7 @@ def any_booth(counts: NDArray[np.int64], total: int, luck: int) -> tuple[int, in
 @kernel
 def any_matching(matchings: Matchings, luck: int) -> int:
     """One of the matchings at random."""
-    luck = _stir(_stir(luck ^ matchings[0]) ^ matchings[-1] ^ len(matchings))
+    luck = stir(stir(luck ^ matchings[0]) ^ matchings[-1] ^ len(matchings))
     return int(matchings[luck % len(matchings)])
 
 
@@ -92,14 +92,14 @@ def score_each(slices: Slices, total: int, seatings: Matchings) -> NDArray[np.in
 @kernel
 def neighbours(seating: int, couples: int) -> Matchings:
     """The seating itself, then each that is one swap away."""
-    swapped = [_swap(seating, one, other) for one in range(couples) for other in range(one)]
+    swapped = [swap(seating, one, other) for one in range(couples) for other in range(one)]
     return np.array([seating] + swapped)  # noqa: RUF005 (Numba cannot unpack into a list.)
 
 
 @kernel
 def _reflect(seating: int, couples: int, mirror: NDArray[np.int64]) -> int:
     """The seating after two people on the left trade names, and two on the right."""
-    seating, one, other = _swap(seating, mirror[0], mirror[1]), mirror[2], mirror[3]
+    seating, one, other = swap(seating, mirror[0], mirror[1]), mirror[2], mirror[3]
     for left in range(couples):
         partner = seating >> FIELD * left & PARTNER
         seating ^= ((partner == one) | (partner == other)) * (one ^ other) << FIELD * left

@@ -4,14 +4,14 @@
 can call them. They use integer arithmetic alone, and so choose alike on every machine.
 """
 
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from oddsworth.ayto.matchings import FIELD, MOST_COUPLES, PARTNER, Matchings
 from oddsworth.ayto.rankings import MOST_JUDGES, Costs
+from oddsworth.core.bits import full_add, popcount, stir
 from oddsworth.core.kernels import kernel
 
 Slices: TypeAlias = NDArray[np.int64]
@@ -20,12 +20,6 @@ Outcomes: TypeAlias = tuple[int, ...]
 
 _MOST_HOPEFULS = 1000  # How many admissible matchings are tried as seatings.
 _SEATINGS = (1, 1, 2, 6, 24, 120, 720)  # N!, for as long as trying them all is cheap.
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _ones(_: Any, word: Any = None) -> Any:
-    """The number of bits set in a word, by the processor's own instruction where it has one."""
-    return word(word), lambda context, builder, signature, words: builder.ctpop(words[0])
 
 
 @kernel
@@ -66,13 +60,7 @@ def slice_matchings(matchings: Matchings, couples: int) -> Slices:
 
 
 @kernel
-def _add(a: int, b: int, c: int) -> tuple[int, int]:
-    """64 full adders side by side: the sum bits and the carry bits."""
-    return a ^ b ^ c, a & b | (a ^ b) & c
-
-
-@kernel
-def _row(seating: int, left: int) -> np.uint64:
+def row_of(seating: int, left: int) -> np.uint64:
     """The row of the couple that `left` sits in. Unsigned, an index needs no check for wrapping."""
     return np.uint64(MOST_COUPLES * left + (seating >> FIELD * left & PARTNER))
 
@@ -86,32 +74,32 @@ def score(slices: Slices, total: int, seating: int) -> Outcomes:
     `eights`, for 64 matchings at once. Absent people have empty rows, and spare bits are clear, so
     neither lights a beam; matchings with no beams are found by subtraction.
     """
-    a, b, c, d = _row(seating, 0), _row(seating, 1), _row(seating, 2), _row(seating, 3)
-    e, f, g, h = _row(seating, 4), _row(seating, 5), _row(seating, 6), _row(seating, 7)
-    i, j, k = _row(seating, 8), _row(seating, 9), _row(seating, 10)
+    a, b, c, d = row_of(seating, 0), row_of(seating, 1), row_of(seating, 2), row_of(seating, 3)
+    e, f, g, h = row_of(seating, 4), row_of(seating, 5), row_of(seating, 6), row_of(seating, 7)
+    i, j, k = row_of(seating, 8), row_of(seating, 9), row_of(seating, 10)
     n1 = n2 = n3 = n4 = n5 = n6 = n7 = n8 = n9 = n10 = n11 = 0
     for word in range(slices.shape[1]):
-        ones, two_a = _add(slices[a, word], slices[b, word], slices[c, word])
-        ones, two_b = _add(ones, slices[d, word], slices[e, word])
-        ones, two_c = _add(ones, slices[f, word], slices[g, word])
-        ones, two_d = _add(ones, slices[h, word], slices[i, word])
-        ones, two_e = _add(ones, slices[j, word], slices[k, word])
-        twos, four_a = _add(two_a, two_b, two_c)
-        twos, four_b = _add(twos, two_d, two_e)
+        ones, two_a = full_add(slices[a, word], slices[b, word], slices[c, word])
+        ones, two_b = full_add(ones, slices[d, word], slices[e, word])
+        ones, two_c = full_add(ones, slices[f, word], slices[g, word])
+        ones, two_d = full_add(ones, slices[h, word], slices[i, word])
+        ones, two_e = full_add(ones, slices[j, word], slices[k, word])
+        twos, four_a = full_add(two_a, two_b, two_c)
+        twos, four_b = full_add(twos, two_d, two_e)
         fours, eights = four_a ^ four_b, four_a & four_b
         under_four = ~(fours | eights)
         plus0, plus1, plus2, plus3 = ~(ones | twos), ones & ~twos, twos & ~ones, ones & twos
-        n1 += _ones(under_four & plus1)
-        n2 += _ones(under_four & plus2)
-        n3 += _ones(under_four & plus3)
-        n4 += _ones(fours & plus0)
-        n5 += _ones(fours & plus1)
-        n6 += _ones(fours & plus2)
-        n7 += _ones(fours & plus3)
-        n8 += _ones(eights & plus0)
-        n9 += _ones(eights & plus1)
-        n10 += _ones(eights & plus2)
-        n11 += _ones(eights & plus3)
+        n1 += popcount(under_four & plus1)
+        n2 += popcount(under_four & plus2)
+        n3 += popcount(under_four & plus3)
+        n4 += popcount(fours & plus0)
+        n5 += popcount(fours & plus1)
+        n6 += popcount(fours & plus2)
+        n7 += popcount(fours & plus3)
+        n8 += popcount(eights & plus0)
+        n9 += popcount(eights & plus1)
+        n10 += popcount(eights & plus2)
+        n11 += popcount(eights & plus3)
     n0 = total - (n1 + n2 + n3 + n4 + n5 + n6 + n7 + n8 + n9 + n10 + n11)
     return n0, n1, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11
 
@@ -150,16 +138,7 @@ def compare(these: Outcomes, those: Outcomes, costs: Costs) -> int:
 
 
 @kernel
-def _stir(luck: int) -> int:
-    """The next of a stream of random 63-bit numbers, by SplitMix64's mixing function."""
-    bits = np.uint64(luck) + np.uint64(0x9E3779B97F4A7C15)
-    bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64((bits ^ bits >> np.uint64(31)) >> np.uint64(1))  # type: ignore[return-value]
-
-
-@kernel
-def _swap(seating: int, one: int, other: int) -> int:
+def swap(seating: int, one: int, other: int) -> int:
     """The seating after two people on the left trade partners."""
     difference = (seating >> FIELD * one ^ seating >> FIELD * other) & PARTNER
     return seating ^ difference << FIELD * one ^ difference << FIELD * other
@@ -169,7 +148,7 @@ def _swap(seating: int, one: int, other: int) -> int:
 def _shuffle(seating: int, couples: int, number: int) -> int:
     """Fisher and Yates's shuffle, led by a number's digits: 0 to N! - 1 give each seating once."""
     for left in range(1, couples):
-        seating = _swap(seating, left, number % (left + 1))
+        seating = swap(seating, left, number % (left + 1))
         number //= left + 1
     return seating
 
@@ -183,7 +162,7 @@ def sample(matchings: Matchings, size: int, luck: int) -> Matchings:
     drawn = np.empty(size, np.int64)
     for index in range(size):
         start, stop = index * total // size, (index + 1) * total // size
-        luck = _stir(luck)
+        luck = stir(luck)
         drawn[index] = matchings[start + luck % (stop - start)]
     return drawn
 
@@ -200,7 +179,7 @@ def _climb(
         other += 1
         if other >= one:
             one, other = one + 1 if one + 1 < couples else 1, 0
-        rival = _swap(seating, one, other)
+        rival = swap(seating, one, other)
         outcomes = score(slices, total, rival)
         tried, untried = tried + 1, untried - 1
         if compare(outcomes, record, costs) < 0:
@@ -231,7 +210,7 @@ def best_ceremony(
     total, best = len(matchings), int(matchings[0])
     if total <= 2:
         return best
-    luck = _stir(_stir(seed ^ best) ^ matchings[total - 1] ^ total)
+    luck = stir(stir(seed ^ best) ^ matchings[total - 1] ^ total)
     judges = sample(matchings, MOST_JUDGES, luck)
     slices, judged, effort = slice_matchings(judges, couples), len(judges), _effort(total)
     record = score(slices, judged, best)
@@ -247,7 +226,7 @@ def best_ceremony(
             outcomes, tried = score(slices, judged, seating), 1
         else:
             seating, outcomes, tried = _climb(slices, judged, couples, costs, start)
-            luck = _stir(luck)
+            luck = stir(luck)
             start = judges[luck % judged]
         spent += tried
         verdict = compare(outcomes, record, costs)

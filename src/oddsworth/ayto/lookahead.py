@@ -5,17 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsworth.ayto.kernels import (
-    _stir,
-    _swap,
-    count_couples,
-    sample,
-    slice_matchings,
-)
+from oddsworth.ayto.kernels import count_couples, sample, slice_matchings, swap
 from oddsworth.ayto.matchings import FIELD, PARTNER, Matchings
 from oddsworth.ayto.outlook import HORIZON, JUDGES, outlook
 from oddsworth.ayto.pricing import Jury, empanel, price, surcharge
 from oddsworth.ayto.rankings import Costs
+from oddsworth.core.bits import stir
 from oddsworth.core.kernels import kernel
 
 Prices = NDArray[np.int64]
@@ -72,7 +67,7 @@ def shortlist_ceremonies(
     if total <= 2:
         prices[0] = costs[total - 1]
         return seatings, prices
-    slices, luck = slice_matchings(judges, couples), _stir(_stir(judges[0]) ^ judges[-1] ^ total)
+    slices, luck = slice_matchings(judges, couples), stir(stir(judges[0]) ^ judges[-1] ^ total)
     ahead = total >= UNEVEN
     jury = empanel(slices, total, couples) if ahead else Jury(slices, 0, 0, slices, prices)
     for seating in sample(judges, effort if must_win else effort // 4, luck):
@@ -98,8 +93,8 @@ def shortlist_ceremonies(
             other += 1
             if other >= one:
                 one, other = one + 1 if one + 1 < couples else 1, 0
-            rival = _swap(seating, one, other)
-        luck = _stir(luck)
+            rival = swap(seating, one, other)
+        luck = stir(luck)
         seating = judges[luck % total]
     return seatings, prices
 

@@ -9,10 +9,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsworth.ayto.kernels import _ones, _stir
 from oddsworth.ayto.lookahead import Plan, halves, plan_booth, plan_ceremony
 from oddsworth.ayto.matchings import FIELD, PARTNER, Matchings
 from oddsworth.ayto.outlook import FAR_OFF, WIN_ALL, WIN_MOST
+from oddsworth.core.bits import popcount, stir
 from oddsworth.core.kernels import kernel
 
 Wins: TypeAlias = NDArray[np.int64]
@@ -36,8 +36,8 @@ def key_of(matchings: Matchings, turn: int, plan: Plan) -> int:
     """A 44-bit hash of a position. Only a plan to win every game cares how many days are left."""
     key = 2 * plan.days - turn if plan.caution == WIN_ALL else turn % 2
     for matching in matchings:
-        key += _stir(matching)
-    return _stir(key) >> 19
+        key += stir(matching)
+    return stir(key) >> 19
 
 
 @kernel
@@ -60,7 +60,7 @@ def parts_after(matchings: Matchings, turn: int, move: int, couples: int) -> lis
     everyone = ((1 << FIELD * couples) - 1) // ((1 << FIELD) - 1)
     misses, ends = np.empty(len(matchings), np.uint8), np.zeros(couples + 2, np.int64)
     for index, matching in enumerate(matchings):
-        misses[index] = _ones((matching ^ move) + everyone * PARTNER & everyone * (PARTNER + 1))
+        misses[index] = popcount((matching ^ move) + everyone * PARTNER & everyone * (PARTNER + 1))
         ends[misses[index] + 1] += 1
     ends, ordered = np.cumsum(ends), np.empty_like(matchings)
     for index, matching in enumerate(matchings):

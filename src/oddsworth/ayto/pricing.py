@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsworth.ayto.kernels import Slices, _ones, _row, score
+from oddsworth.ayto.kernels import Slices, row_of, score
 from oddsworth.ayto.rankings import Costs
+from oddsworth.core.bits import popcount
 from oddsworth.core.kernels import kernel
 
 DOUBTS = 12  # Tomorrow's booth is sought among the seated couples and this many others.
@@ -29,7 +30,7 @@ def empanel(slices: Slices, total: int, couples: int) -> Jury:
     unevenness = np.full(len(slices), -total)
     for row in range(len(slices)):
         for word in range(slices.shape[1]):
-            unevenness[row] += 2 * _ones(slices[row, word])
+            unevenness[row] += 2 * popcount(slices[row, word])
     unevenness = np.abs(unevenness)
     for place in range(couples, len(booths)):
         booths[place] = unevenness.argmin()
@@ -68,7 +69,7 @@ def _add_up(jury: Jury, seating: int) -> None:
     ones, twos, fours, eights = digits[0], digits[1], digits[2], digits[3]
     digits[:] = 0
     for left in range(jury.couples):
-        row = jury.booths[left] = _row(seating, left)
+        row = jury.booths[left] = row_of(seating, left)
         for word in range(len(ones)):
             one = slices[row, word]
             two = one & ones[word]
@@ -91,6 +92,6 @@ def _most_even(jury: Jury, beams: int, count: int) -> int:
     for row in jury.booths:
         held = 0
         for word in range(digits.shape[1]):
-            held += _ones(slices[row, word] & digits[4, word])
+            held += popcount(slices[row, word] & digits[4, word])
         best = max(best, min(held, count - held))
     return best

@@ -81,18 +81,13 @@ def positions_over(squares: int, rules: Rules) -> Positions:
     sets = np.zeros(1, np.int64)
     for bit in bits:  # So the set with index i holds bits[n] for each bit n of i.
         sets = np.concatenate([sets, sets | bit])
-    lines = line_masks(rules)
+    lines = np.array(rules._line_masks, np.int64)
     unfinished = np.flatnonzero(((sets[:, None] & lines) != lines).all(axis=1))
     unfinished = unfinished[np.argsort(np.bitwise_count(unfinished), kind="stable")]
     number = np.full(len(sets), len(unfinished))
     number[unfinished] = np.arange(len(unfinished))
     after = number[unfinished[:, None] | 1 << np.arange(len(bits))]
     return Positions(sets[unfinished], bits, after)
-
-
-def line_masks(rules: Rules) -> Whole:
-    masks = [sum(1 << row * rules.size + column for row, column in line) for line in rules._lines]
-    return np.array(masks, np.int64)
 
 
 def choice_counts(positions: Positions, masks: Whole) -> Whole:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsworth.bingo.palette import Floats, Ints
+from oddsworth.core.bits import GOLDEN, popcount, scramble
 from oddsworth.core.kernels import kernel
 
 GUIDE_BITS = 12
-_STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Table(NamedTuple):
@@ -26,34 +26,18 @@ class Table(NamedTuple):
 
 
 @kernel
-def _mix(bits: np.uint64) -> np.uint64:
-    """The output function of SplitMix64."""
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
-
-
-@kernel
-def _count(squares: int) -> int:
-    """The bits that are set among the low 32; the compiler makes this one instruction."""
-    squares -= (squares >> 1) & 0x55555555
-    squares = (squares & 0x33333333) + ((squares >> 2) & 0x33333333)
-    return (((squares + (squares >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24) & 0xFF
-
-
-@kernel
 def _finish(masks: Ints, board: int, seat: int, table: Table, game: np.uint64, last: int) -> int:
     """The roll on which a board makes a line, or `last` + 1. Each seat picks by its own luck."""
     edges, guide, lines, _ = table
-    marked, picks = 0, _mix(game ^ np.uint64(seat + 1))
+    marked, picks = 0, scramble(game ^ np.uint64(seat + 1))
     for roll in range(1, last + 1):
-        bits = _mix(game + np.uint64(roll) * _STEP)
+        bits = scramble(game + np.uint64(roll) * GOLDEN)
         total = np.uint64(guide[bits >> np.uint64(64 - GUIDE_BITS)])
         while np.int64(bits >> np.uint64(11)) * 2.0**-53 >= edges[total]:
             total += np.uint64(1)
         free = masks[board, total] & ~marked
-        luck = np.int64(_mix(picks + np.uint64(roll) * _STEP) >> np.uint64(11))
-        rank = luck * _count(free) >> 53
+        luck = np.int64(scramble(picks + np.uint64(roll) * GOLDEN) >> np.uint64(11))
+        rank = luck * popcount(free) >> 53
         for passed in range(3):  # Few rolls offer more, and a fixed count needs no branch.
             free &= free - (rank > passed)
         for _ in range(3, rank):
@@ -69,7 +53,7 @@ def _finish(masks: Ints, board: int, seat: int, table: Table, game: np.uint64, l
 
 @kernel
 def _game(key: int, number: int) -> np.uint64:
-    return _mix(np.uint64(key) + np.uint64(number) * _STEP)
+    return scramble(np.uint64(key) + np.uint64(number) * GOLDEN)
 
 
 @kernel

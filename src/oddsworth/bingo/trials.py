@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from oddsworth.bingo.board import Board
-from oddsworth.bingo.chain import Real, Whole, line_masks, throws_of
+from oddsworth.bingo.chain import Real, Whole, throws_of
+from oddsworth.core.bits import popcount
 from oddsworth.core.kernels import kernel
 from oddsworth.core.numbers import Estimate, estimate_mean, estimate_share
 from oddsworth.core.work import Progress, quiet, run_chunks, stream
@@ -46,7 +47,7 @@ def _games(
     boards: Sequence[Board], games: int, source: np.random.SeedSequence
 ) -> tuple[Real, Whole]:
     throws, lengths, winners = throws_of(boards), np.zeros(games), np.zeros(games, np.int64)
-    lines, luck = line_masks(boards[0].rules), np.random.default_rng(source)
+    lines, luck = np.array(boards[0].rules._line_masks, np.int64), np.random.default_rng(source)
     _play_out(throws.masks, throws.chances, lines, luck, lengths, winners)
     return lengths, winners
 
@@ -94,9 +95,6 @@ def _play_out(
 @kernel
 def _any_bit(bits: int, point: float) -> int:
     """The set bit that lies `point` of the way through them all, or 0 if there is none."""
-    count, rest = 0, bits
-    while rest:
-        count, rest = count + 1, rest & (rest - 1)
-    for _ in range(int(point * count)):
+    for _ in range(int(point * popcount(bits))):
         bits &= bits - 1
     return bits & -bits

@@ -12,11 +12,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from oddsworth.core.bits import GOLDEN
 from oddsworth.core.kernels import kernel
 
 Row: TypeAlias = Any
 
-_SCATTER = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio.
 _FAR = 100  # More stars than any solution has.
 
 
@@ -46,7 +46,7 @@ def find_reach(first: Row, source: Row, star: Row, allowed: Row, counts: Row) ->
 @kernel
 def _slot(table: Row, bits: int, owed: Row, key: np.uint64) -> int:
     """Where an open hash table of 2^bits slots holds the state with this key, or would."""
-    slot = np.int64((key * _SCATTER) >> np.uint64(64 - bits))
+    slot = np.int64((key * GOLDEN) >> np.uint64(64 - bits))
     while table[slot] >= 0 and owed[table[slot]] != key:
         slot = (slot + 1) & ((1 << bits) - 1)
     return int(slot)

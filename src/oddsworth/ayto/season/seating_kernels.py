@@ -10,8 +10,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsworth.ayto.kernels import Slices, _add, _ones
+from oddsworth.ayto.kernels import Slices
 from oddsworth.ayto.rankings import Costs
+from oddsworth.core.bits import full_add, popcount
 from oddsworth.core.kernels import kernel
 
 Rows: TypeAlias = NDArray[np.uint32]
@@ -48,7 +49,7 @@ def slice_solutions(rows: Rows) -> Slices:
 
 @kernel
 def _first(people: np.int64) -> int:
-    return int(_ones(~people & (people - 1)))
+    return int(popcount(~people & (people - 1)))
 
 
 @kernel
@@ -83,7 +84,7 @@ def winning_line_ups(rows: Rows, couples: int, ways: int) -> LineUps:
         row, way, seat, bench = rows[index // ways], index % ways, 0, 2 * couples
         for centre in range(people):
             members = np.int64(row[centre])
-            size, first = _ones(members), _first(members)
+            size, first = popcount(members), _first(members)
             if size == 1 and (first < centre or row[first] != 1 << centre):
                 continue  # This star is seated from its other end.
             chosen, way = way % size, way // size
@@ -118,14 +119,14 @@ def judge(jury: Jury, line_up: LineUps, outcomes: Counts) -> int:
             if place + 2 < 2 * couples:
                 b = slices[np.uint64(32 * line_up[place + 2] + line_up[place + 3]), word]
                 every &= b
-            ones, carry = _add(ones, a, b)
+            ones, carry = full_add(ones, a, b)
             twos, carry = twos ^ carry, twos & carry
             fours, eights = fours ^ carry, eights ^ fours & carry
-        outcomes[couples] += _ones(every)
+        outcomes[couples] += popcount(every)
         for beams in range(1, couples):
             low = (ones if beams & 1 else ~ones) & (twos if beams & 2 else ~twos)
             high = (fours if beams & 4 else ~fours) & (eights if beams & 8 else ~eights)
-            outcomes[beams] += _ones(low & high)
+            outcomes[beams] += popcount(low & high)
     outcomes[0] = jury.total - outcomes.sum()
     wins, cost = outcomes[couples], 0
     for count in outcomes:

@@ -1,0 +1,41 @@
+"""Bit tricks and random bits for kernels. This imports Numba, so only modules of kernels import it.
+
+Seeded results and the opening books depend on every bit that `scramble` and `stir` give.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba.extending import intrinsic
+
+from oddsworth.core.kernels import kernel
+
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+"""2^64 over the golden ratio: the step between SplitMix64's states."""
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def popcount(_: Any, word: Any = None) -> Any:
+    """The number of bits set in a word, by the processor's own instruction where it has one."""
+    return word(word), lambda context, builder, signature, words: builder.ctpop(words[0])
+
+
+@kernel
+def full_add(a: int, b: int, c: int) -> tuple[int, int]:
+    """64 full adders side by side: the sum bits and the carry bits."""
+    return a ^ b ^ c, a & b | (a ^ b) & c
+
+
+@kernel
+def scramble(bits: np.uint64) -> np.uint64:
+    """The output function of SplitMix64."""
+    bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return bits ^ bits >> np.uint64(31)
+
+
+@kernel
+def stir(luck: int) -> int:
+    """The next of a stream of random 63-bit numbers."""
+    bits = scramble(np.uint64(luck) + GOLDEN)
+    return np.int64(bits >> np.uint64(1))  # type: ignore[return-value]
