@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from oddsworth.cli.surroundings import forgiving, house_matplotlib
+from oddsworth.core import process
 
 
 def main() -> None:
@@ -19,6 +20,7 @@ def main() -> None:
     house_matplotlib()
     # Start-up makes many objects and no garbage; exit has no need to sift through them either.
     gc.set_threshold(100_000)
+    process.is_ours = True
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

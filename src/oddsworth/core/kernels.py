@@ -10,6 +10,7 @@ import numba
 from numba.core import event
 
 from oddsworth.core.caches import spare_folder
+from oddsworth.core.process import skip_blas
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -71,4 +72,5 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         pass
 
 
+skip_blas()
 event.register("numba:compile", _Announcer())

@@ -6,8 +6,10 @@ method is as accurate in floating point as it is simple in fractions.
 """
 
 from collections.abc import Collection, Container, Iterable, Mapping
+from functools import reduce
 from heapq import heapify, heappop, heappush
 from math import inf, lcm
+from operator import add
 from typing import TypeAlias
 
 from flint import fmpq, fmpq_mat
@@ -36,7 +38,11 @@ def solve_rows(rows: Rows, constants: dict[int, Value], effort: Effort) -> dict[
         else:
             values |= _solve_fractions(rows, constants, live, effort)
     for node, row in reversed(removed.items()):
-        values[node] = sum((weight * values[t] for t, weight in row.items()), constants[node])
+        value = constants[node]
+        for follower, weight in row.items():
+            if follower != OUT:
+                value += weight * values[follower]
+        values[node] = value
     del values[OUT]
     return values
 
@@ -79,8 +85,8 @@ def _remove(node: int, rows: Rows, constants: dict[int, Value], users: dict[int,
     row, own_users = rows.pop(node), users.pop(node)
     own_users.discard(node)
     row.pop(node, None)
-    total = sum(row.values())
-    if total != 1 and total:
+    total = reduce(add, row.values()) if row else 0  # Mixing in a plain 0 or 1 is slow.
+    if total and total != 1:
         row = {follower: weight / total for follower, weight in row.items()}
         constants[node] /= total
     constant = constants[node]

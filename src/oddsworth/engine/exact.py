@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from oddsworth.core.work import Progress
 from oddsworth.engine.effort import MOST_BITS, Effort, bits, grown_to
+from oddsworth.engine.endless import recurrent
 from oddsworth.engine.equations import Equations, Value
 from oddsworth.engine.explore import collector_paused
 from oddsworth.engine.graph import Flags, Ints, running_total
@@ -32,11 +33,13 @@ def solve_exactly(
     values: list[Value] = [None] * len(graph)
     gains, effort, held = equations.exact_gains(), Effort(), 0
     edges = running_total(graph.degree[order])
+    stalls = recurrent(graph) if equations.side.any() else np.zeros(len(graph), bool)
     with collector_paused():
         for start, stop, looped in _batches(first):
             nodes = order[start:stop].tolist()
             if looped:
-                for node, value in Loop(equations, nodes, pick).solve(values, effort).items():
+                loop, may_stall = Loop(equations, nodes, pick), bool(stalls[nodes].any())
+                for node, value in loop.solve(values, effort, may_stall).items():
                     values[node] = value
             else:
                 _solve_lone_nodes(equations, nodes, gains, values)

@@ -1,8 +1,10 @@
 """Equations solved in floating point, and bounds on them that are proved, rounding included."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from math import inf, nextafter
+from threading import Event
 
 import numpy as np
 from flint import fmpq
@@ -90,9 +92,23 @@ def upper_bound(equations: Equations, pick: Ints, x: Floats, progress: Progress)
     return bound
 
 
-def lower_bound(equations: Equations, pick: Ints, x: Floats, progress: Progress) -> Floats:
-    """Numbers proved to be no more than the values: the other player's upper bound."""
-    return 0.0 - upper_bound(equations.negated(), pick, -x, progress)
+def bounds(
+    equations: Equations, pick: Ints, x: Floats, progress: Progress
+) -> tuple[Floats, Floats]:
+    """Proved lower and upper bounds, side by side. The lower is the other player's upper one."""
+    abandoned = Event()
+
+    def heed(stage: str, done: int, total: int | None) -> None:
+        if abandoned.is_set():
+            raise CancelledError
+
+    with ThreadPoolExecutor(1) as aside:
+        theirs = aside.submit(upper_bound, equations.negated(), pick, -x, heed)
+        try:
+            high = upper_bound(equations, pick, x, progress)
+            return 0.0 - theirs.result(), high
+        finally:
+            abandoned.set()
 
 
 def _sweep(

@@ -1,6 +1,7 @@
 """Best play within one strongly connected component, by improving strategies."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from flint import fmpq
@@ -11,6 +12,8 @@ from oddsworth.engine.equations import Equations, Value
 from oddsworth.engine.graph import Ints
 
 SLACK = 4e-14  # In floating point, values this close in ratio are equal.
+
+_exactly = lru_cache(maxsize=1024)(fmpq)  # To make one costs more than to add two.
 
 
 class Node(NamedTuple):
@@ -47,31 +50,46 @@ class Loop:
         return {t for node in self.nodes.values() for t in node.followers} - self.nodes.keys()
 
     def solve(
-        self, known: Mapping[int, Value] | Sequence[Value], effort: Effort
+        self, known: Mapping[int, Value] | Sequence[Value], effort: Effort, may_stall: bool = True
     ) -> dict[int, Value]:
-        """The value of each node, given the `known` values outside."""
+        """Each node's value, given the `known` ones outside and whether play can stay for ever."""
         values = {node: known[node] for node in self.exits()}
         tried = set()
         while (picks := tuple(self.pick.values())) not in tried:  # Only rounding could repeat one.
             tried.add(picks)
-            values |= solve_rows(*self._rows(values), effort)
+            aliases = self._aliases()
+            values |= solve_rows(*self._rows(values, aliases), effort)
+            values |= {node: values[picked] for node, picked in aliases.items()}
             if not any(
-                self._improve(side, values) or self._stall(side, values) for side in (1, -1)
+                self._improve(side, values) or (may_stall and self._stall(side, values))
+                for side in (1, -1)
             ):
                 break
         return {node: values[node] for node in self.nodes}
 
-    def _rows(self, values: dict[int, Value]) -> tuple[Rows, dict[int, Value]]:
+    def _aliases(self) -> dict[int, int]:
+        """Free choices that lead straight to a roll of the loop: each needs no row of its own."""
+        return {
+            node: picked
+            for node, picked in self.pick.items()
+            if picked in self.nodes and picked not in self.pick and not self.nodes[node].gain
+        }
+
+    def _rows(
+        self, values: dict[int, Value], aliases: dict[int, int]
+    ) -> tuple[Rows, dict[int, Value]]:
         rows: Rows = {}
         constants = {}
         for node, (gain, side, followers, shares) in self.nodes.items():
-            followers = (self.pick[node],) if side else followers
+            if node in aliases:
+                continue
+            followers = [aliases.get(t, t) for t in ((self.pick[node],) if side else followers)]
             shares = shares[: len(followers)]
             total = sum(shares)
             row = rows.setdefault(node, {})
-            constant = gain * total if self.exact else gain
+            constant = gain * total if self.exact and gain else gain
             for follower, share in zip(followers, shares, strict=True):
-                weight: Value = fmpq(share) if self.exact else share / total
+                weight: Value = _exactly(share) if self.exact else share / total
                 if follower not in self.nodes:
                     constant += weight * values[follower]
                     follower = OUT

@@ -93,7 +93,6 @@ class Totals:
 
     @cached_property
     def _bounds(self) -> tuple[Floats, Floats]:
-        from oddsworth.engine.floating import lower_bound, upper_bound
+        from oddsworth.engine.floating import bounds
 
-        arguments = self.equations, self.pick, self.values, self.progress
-        return lower_bound(*arguments), upper_bound(*arguments)
+        return bounds(self.equations, self.pick, self.values, self.progress)
