@@ -18,7 +18,7 @@ from types import ModuleType
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^(?:<!-- ([^\n]*) -->\n+)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -71,11 +71,46 @@ def test_the_examples_give_what_the_page_shows(page, cli, capsys, tmp_path, monk
             capsys.readouterr()
 
 
+def prose(page):
+    return BLOCK.sub("", page.read_text("utf-8"))
+
+
+def links(page):
+    """Each link within the project, as its file and its anchor."""
+    found = re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose(page))
+    return [((page.parent / (file or page.name)).resolve(), anchor) for file, anchor in found]
+
+
+def anchors(page):
+    """The page's headings, as GitHub names them."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def broken_links(page):
+    """A heading that a page has twice is no safe target either."""
+    return [
+        f"{file.name}#{anchor}"
+        for file, anchor in links(page)
+        if not file.exists() or (anchor and anchors(file).count(anchor) != 1)
+    ]
+
+
 @each_page
-def test_links_lead_to_files(page):
-    prose = BLOCK.sub("", page.read_text("utf-8"))
-    targets = re.findall(r"\]\((?!\w+:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    assert broken_links(page) == []
+
+
+def test_the_readme_lists_every_page_and_every_picture_is_shown():
+    assert set(PAGES[1:]) <= {file for file, _ in links(PAGES[0])}
+    shown = {file for page in PAGES for file, _ in links(page)}
+    assert set((ROOT / "docs/pictures").iterdir()) <= shown
+
+
+def test_a_broken_link_is_caught(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text("# Why `so`?\n[a](#why-so) [b](page.md#how) [c](gone.md) [d](page.md)", "utf-8")
+    assert broken_links(page) == ["page.md#how", "gone.md#"]
 
 
 def test_a_wrong_example_is_caught(cli):
