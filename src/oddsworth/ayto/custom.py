@@ -1,6 +1,7 @@
 """Users' own ranking functions and whole strategies."""
 
 import inspect
+import linecache
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -21,7 +22,13 @@ from oddsworth.ayto.position import Position
 from oddsworth.ayto.strategy import Strategy
 from oddsworth.core.errors import InputError
 from oddsworth.core.text import brief
-from oddsworth.engine.rulebooks import _member, _parse, _run, _users_code, split_reference
+from oddsworth.engine.scripts import (
+    member_of,
+    parse_script,
+    run_script,
+    split_reference,
+    users_code,
+)
 
 _MOST_DAYS = 100  # A strategy that learns nothing must not play for ever.
 _MOST_HOPEFULS = 1000
@@ -35,9 +42,11 @@ class _Custom(Strategy):
     source: Any = None
     code: Any = field(default=None, compare=False)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Another process must load the file for itself."""
-        return Strategy.of, (self.couples, self.days, self.source, self.seed, self.search)
+    @property
+    def text(self) -> str:
+        if isinstance(self.source, str):
+            return "".join(linecache.getlines(str(Path(split_reference(self.source)[0]))))
+        return ""
 
     @property
     def piece(self) -> int:
@@ -99,7 +108,7 @@ class _Ranked(_Custom, Greedy):
 
     def _least(self, splits: Sequence[tuple[int, ...]]) -> int:
         """The place of the first split that ranks best."""
-        with _users_code():
+        with users_code():
             ranks = [self.code(counts) for counts in splits]
         for counts, rank in zip(splits, ranks, strict=True):
             if not _is_ordered(rank, ranks[0]):
@@ -141,7 +150,7 @@ class _Played(_Custom):
         return seating
 
     def _ask(self, move: Callable[[Situation], object], now: Position) -> object:
-        with _users_code():
+        with users_code():
             return move(Situation(now, self.days))
 
 
@@ -153,7 +162,7 @@ def custom_strategy(couples: int, days: int, source: Any, seed: int, luck: int) 
     if whole and isinstance(code, type):
         if not _takes(code):
             raise InputError(f"Strategy {name} needs arguments. Give them defaults.")
-        with _users_code():
+        with users_code():
             code = code()
     moves = [getattr(code, move, None) for move in ("booth", "ceremony")] if whole else [code]
     if not all(_takes(move, "one argument") for move in moves):
@@ -165,7 +174,7 @@ def custom_strategy(couples: int, days: int, source: Any, seed: int, luck: int) 
 def _load(reference: str) -> Any:
     file, name = split_reference(reference)
     path = Path(file)
-    return _member(_run(_parse(path), path, {}, "_strategy"), name or "strategy", path)
+    return member_of(run_script(parse_script(path), path, "strategy"), name or "strategy", path)
 
 
 def _takes(function: Any, *arguments: object) -> bool:

@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import linecache
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,11 +10,17 @@ from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from oddsworth.core.errors import InputError, OddsworthError, RulesError, suggest
-from oddsworth.core.reading import decode, read_bytes
+from oddsworth.core.errors import InputError, suggest
 from oddsworth.core.text import brief
-from oddsworth.engine.mistakes import describe, quote, raised_at
 from oddsworth.engine.rules import Game, Policy
+from oddsworth.engine.scripts import (
+    defined_in,
+    member_of,
+    parse_script,
+    run_script,
+    split_reference,
+    users_code,
+)
 
 REQUIRED: Any = inspect.Parameter.empty
 _SETTINGS = "__settings__"
@@ -49,7 +54,7 @@ class Rulebook:
 
     def make(self, /, **settings: Any) -> Game:
         self.check(settings)
-        with _users_code():
+        with users_code():
             return self.build(**settings)
 
 
@@ -70,13 +75,17 @@ def file_rulebook(path: Path, member: str | None) -> Rulebook:
 
     The parameters of `start` and `step` are the file's constants: names given a plain value once.
     """
-    tree = _parse(path)
+    tree = parse_script(path)
     constants = _open_constants(tree)
-    module = _LATEST[path.resolve()] = _run(tree, path, {})
+
+    def run_rules(settings: Mapping[str, Any]) -> ModuleType:
+        return run_script(tree, path, "rules", **{_SETTINGS: settings})
+
+    module = _LATEST[path.resolve()] = run_rules({})
     if member is None and not hasattr(module, "step"):
         member = _only_game(module, path)
     if member is not None:
-        found = _member(module, member, path)
+        found = member_of(module, member, path)
         if isinstance(found, type) and not hasattr(found, "step"):
             raise InputError(f"{member} is not a game: it has no step(state).")
         if callable(found):
@@ -86,7 +95,7 @@ def file_rulebook(path: Path, member: str | None) -> Rulebook:
         raise InputError(f"{path} has step() but no start(), which returns the first state.")
 
     def build(**settings: Any) -> Any:
-        rules = _LATEST[path.resolve()] = _run(tree, path, settings) if settings else module
+        rules = _LATEST[path.resolve()] = run_rules(settings) if settings else module
         start = rules.start if callable(rules.start) else lambda: rules.start
         return SimpleNamespace(start=start, step=rules.step, name=getattr(rules, "name", None))
 
@@ -104,8 +113,8 @@ def load_policy(reference: str) -> Policy:
     module = _LATEST.get(path.resolve())
     if module is None:
         with _importable_rules(path.resolve().parent):
-            module = _run(_parse(path), path, {}, "_policy")
-    found = _member(module, name or "policy", path)
+            module = run_script(parse_script(path), path, "policy")
+    found = member_of(module, name or "policy", path)
     try:
         inspect.signature(found).bind("state", "path", "labels")
     except (TypeError, ValueError):
@@ -113,12 +122,6 @@ def load_policy(reference: str) -> Policy:
         raise InputError(problem) from None
     policy: Policy = found
     return policy
-
-
-def split_reference(reference: str) -> tuple[str, str | None]:
-    """`rules.py:Name` as the file and the name. A Windows drive's colon is left alone."""
-    file, colon, name = reference.rpartition(":")
-    return (file, name) if colon and name.isidentifier() else (reference, None)
 
 
 @contextmanager
@@ -132,13 +135,6 @@ def _importable_rules(folder: Path) -> Iterator[None]:
     finally:
         for name in lent:
             del sys.modules[name]
-
-
-def _parse(path: Path) -> ast.Module:
-    source = decode(read_bytes(path), path)
-    linecache.cache[str(path)] = len(source), None, source.splitlines(keepends=True), str(path)
-    with _users_code():
-        return ast.parse(source, str(path))
 
 
 def _open_constants(tree: ast.Module) -> dict[str, Any]:
@@ -188,35 +184,8 @@ def _literal(value: ast.expr) -> Any:
         return ast.unparse(value)
 
 
-def _run(
-    tree: ast.Module, path: Path, settings: Mapping[str, Any], role: str = "_rules"
-) -> ModuleType:
-    """Run a file as Python would run a script, but without its `__main__` block."""
-    module = ModuleType(f"{role}_{path.stem}")
-    vars(module).update({"__file__": str(path), _SETTINGS: settings})
-    sys.modules[module.__name__] = module  # Dataclasses look their module up.
-    if (folder := str(path.resolve().parent)) not in sys.path:
-        sys.path.append(folder)
-    with _users_code():
-        exec(compile(tree, str(path), "exec", dont_inherit=True), vars(module))
-    return module
-
-
-def _member(module: ModuleType, name: str, path: Path) -> Any:
-    if not hasattr(module, name):
-        raise InputError(f"{path} defines no {name}. {suggest(name, _defined(module))}")
-    return getattr(module, name)
-
-
-def _defined(module: ModuleType) -> dict[str, Any]:
-    members = vars(module).items()
-    return {
-        k: v for k, v in members if callable(v) and getattr(v, "__module__", 0) == module.__name__
-    }
-
-
 def _only_game(module: ModuleType, path: Path) -> str:
-    classes = [name for name, found in _defined(module).items() if hasattr(found, "step")]
+    classes = [name for name, found in defined_in(module).items() if hasattr(found, "step")]
     if len(classes) > 1:
         raise InputError(
             f"{path} holds several games: {', '.join(classes)}. "
@@ -227,18 +196,3 @@ def _only_game(module: ModuleType, path: Path) -> str:
             f"{path} holds no game. Define start() and step(state), or a class with both."
         )
     return classes[0]
-
-
-@contextmanager
-def _users_code() -> Iterator[None]:
-    try:
-        yield
-    except SyntaxError as error:
-        place = (error.filename, error.lineno) if error.filename and error.lineno else None
-        raise RulesError(
-            "\n".join([f"That is not valid Python: {error.msg}.", *quote(place)])
-        ) from error
-    except (Exception, SystemExit) as error:
-        if isinstance(error, OddsworthError) and not isinstance(error, RulesError):
-            raise
-        raise RulesError("\n".join([describe(error), *quote(raised_at(error))])) from error

@@ -6,7 +6,8 @@ from pathlib import Path
 from oddsworth import games
 from oddsworth.core.errors import InputError, suggest
 from oddsworth.core.text import brief
-from oddsworth.engine.rulebooks import Rulebook, class_rulebook, file_rulebook, split_reference
+from oddsworth.engine.rulebooks import Rulebook, class_rulebook, file_rulebook
+from oddsworth.engine.scripts import split_reference
 
 
 def built_in() -> dict[str, Rulebook]:
