@@ -51,6 +51,14 @@ def test_a_grid_never_rounds_to_certainty(lines):
     assert "A <1 >99" in lines(game_report(replace(game, history=(day,))))
 
 
+def test_a_grid_rounds_as_a_season_and_a_notebook_do(lines):
+    game, rare, eighth = play(couples=2, secret=(0, 1)), Fraction(7, 1000), Fraction(1, 8)
+    day = replace(game.history[0], probabilities=((rare, 1 - rare), (eighth, 1 - eighth)))
+    shown = lines(game_report(replace(game, history=(day,))))
+    assert "A <1 >99" in shown
+    assert "B 13 88" in shown
+
+
 def test_a_tally_gives_intervals_and_a_histogram_with_no_gaps(lines):
     summary = lines(tally_report(Tally(10, 10, "entropy", 7, 0, 100, {7: 30, 9: 60})))
     assert summary[0] == "Won 90 of 100 games: 90.00% (95% interval 82.56% to 94.48%)."

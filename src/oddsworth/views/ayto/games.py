@@ -20,6 +20,7 @@ from oddsworth.ayto.position import Grid
 from oddsworth.ayto.tally import Tally
 from oddsworth.core.numbers import estimate_share
 from oddsworth.core.text import plural
+from oddsworth.views.ayto.season_grid import whole_percent
 from oddsworth.views.numbers import Json, decimal, evidence, number_json, percent
 from oddsworth.views.terminal import bar, headline, note, report, table, text
 
@@ -28,7 +29,7 @@ def game_report(game: Game) -> Group:
     """The result, then the story day by day."""
     matchings = factorial(game.couples)
     opening = Group(
-        headline(_verdict(game)),
+        headline(verdict(game)),
         note(
             f"{game.couples} couples, A to {ascii_uppercase[game.couples - 1]} with 1 to "
             f"{game.couples}: {matchings:,} matchings, {log2(matchings):.2f} bits to find."
@@ -72,7 +73,7 @@ def tally_json(tally: Tally) -> Json:
     return {**summary, "days_to_win": number_json(tally.days_to_win)}
 
 
-def _verdict(game: Game) -> str:
+def verdict(game: Game) -> str:
     if game.won_on is not None:
         return f"Won on day {game.won_on} of {game.days:,}."
     left = plural(game.history[-1].ceremony.remaining, "matching")
@@ -85,7 +86,7 @@ def _day(day: Day, *, won: bool) -> Group:
     beams = "every beam" if won else plural(ceremony.beams, "beam")
     lines = Group(
         headline(f"Day {day.number}"),
-        text(f"Booth     {_couple(*booth.couple)}: {answer}"),
+        text(f"Booth     {spelt_couple(*booth.couple)}: {answer}"),
         _gain(booth),
         text(f"Ceremony  {spelt(ceremony.seating)}: {beams}"),
         _gain(ceremony),
@@ -98,13 +99,13 @@ def _gain(event: Booth | Ceremony) -> Text:
     return text(f"          {left} left, {event.bits:.2f} bits gained")
 
 
-def _couple(left: int, right: int) -> str:
+def spelt_couple(left: int, right: int) -> str:
     return f"{ascii_uppercase[left]}{right + 1}"
 
 
 def spelt(seating: Seating) -> str:
     """A seating as `A2 B3 C1`, which `--secret` reads back."""
-    return " ".join(_couple(left, right) for left, right in enumerate(seating))
+    return " ".join(spelt_couple(left, right) for left, right in enumerate(seating))
 
 
 def _grid(chances: Grid) -> Group:
@@ -121,8 +122,7 @@ def _cell(chance: Fraction) -> Text:
     if chance == 0:
         return text(f"{'.':>5}", "dim")
     style = "bold green" if chance == 1 else "cyan" if chance >= 0.5 else ""
-    rounded = round(100 * chance)
-    figure = "<1" if rounded == 0 else ">99" if rounded == 100 and chance < 1 else str(rounded)
+    figure = "100" if chance == 1 else whole_percent(chance)
     return text(f"{figure:>5}", style)
 
 

@@ -16,10 +16,17 @@ from oddsworth.ayto.season.wording import describe
 from oddsworth.core.errors import OddsworthError
 from oddsworth.core.text import plural
 from oddsworth.views.ayto.certificates import certificate_report, comparison_report
-from oddsworth.views.ayto.games import _couple, _verdict, settings, spelt, tally_report
-from oddsworth.views.ayto.season import _forecast, tracking_report
+from oddsworth.views.ayto.games import settings, spelt, spelt_couple, tally_report, verdict
+from oddsworth.views.ayto.season import forecast_report, tracking_report
 from oddsworth.views.ayto.season_advice import advice_report
-from oddsworth.views.ayto.season_grid import CERTAIN, IMPOSSIBLE, Grid, short_names, whole_percent
+from oddsworth.views.ayto.season_grid import (
+    CERTAIN,
+    IMPOSSIBLE,
+    KEY,
+    Grid,
+    short_names,
+    whole_percent,
+)
 from oddsworth.views.notebook import TooSlowError, impatience
 from oddsworth.views.notebook_html import Html, html, literal, plain_row, register_report, tabled
 from oddsworth.views.numbers import percent
@@ -29,10 +36,9 @@ from oddsworth.views.terminal import headline, note, report, table, text
 _MOST_WITH_SIDES, _MOST_WITHOUT = 22, 16
 _MOST_MATCHINGS = 4_000_000
 _CELL = "text-align:center;padding:4px 6px"
-_KEY = f"Chances in percent. {CERTAIN} is a certain match, and {IMPOSSIBLE} is ruled out."
 
 register_report(ayto.Tracking, tracking_report)
-register_report(Forecast, _forecast)
+register_report(Forecast, forecast_report)
 register_report(ayto.Advice, advice_report)
 register_report(ayto.Tally, tally_report)
 register_report(ayto.Certificate, certificate_report)
@@ -80,11 +86,11 @@ def _game(game: ayto.Game) -> str:
     days = table(">day", "booth", "match", ">left", "ceremony", ">beams", ">left")
     for day in game.history:
         booth, ceremony = day.booth, day.ceremony
-        asked = _couple(*booth.couple), "yes" if booth.match else "no", f"{booth.remaining:,}"
+        asked = spelt_couple(*booth.couple), "yes" if booth.match else "no", f"{booth.remaining:,}"
         seated = spelt(ceremony.seating), str(ceremony.beams), f"{ceremony.remaining:,}"
         days.add_row(str(day.number), *asked, *seated)
     closing = Group(text(f"The secret was {spelt(game.secret)}."), settings(game))
-    return html(report(headline(_verdict(game)), days, closing))
+    return html(report(headline(verdict(game)), days, closing))
 
 
 @html.register
@@ -103,7 +109,7 @@ def _situation(now: ayto.Situation) -> str:
 
 def _lettered(chances: position.Grid) -> Group:
     rows = ({str(right): chance for right, chance in enumerate(row, 1)} for row in chances)
-    return Group(Html(html(Grid(dict(zip(ascii_uppercase, rows, strict=False))))), note(_KEY))
+    return Group(Html(html(Grid(dict(zip(ascii_uppercase, rows, strict=False))))), note(KEY))
 
 
 def _heat_row(name: str, chances: Mapping[str, Fraction]) -> str:

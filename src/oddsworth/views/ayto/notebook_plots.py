@@ -10,7 +10,7 @@ from oddsworth import ayto
 from oddsworth.ayto.certificate import Comparison
 from oddsworth.ayto.season.tracking import Forecast
 from oddsworth.core.text import plural, shorten
-from oddsworth.views.ayto.games import _verdict, player
+from oddsworth.views.ayto.games import player, verdict
 from oddsworth.views.ayto.season_pictures import heat_map
 from oddsworth.views.notebook import draw
 from oddsworth.views.notebook_charts import columns_chart
@@ -41,7 +41,7 @@ def _game(game: ayto.Game, axes: Axes | None) -> Figure:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter("{x:,.0f}")
     axes.yaxis.set_minor_locator(NullLocator())
-    dress(axes, _verdict(game))
+    dress(axes, verdict(game))
     return picture
 
 

@@ -9,7 +9,7 @@ from rich.table import Table
 
 from oddsworth.ayto.season.tracking import Couple, Forecast, Step, Supposition, Tracking
 from oddsworth.core.text import plural
-from oddsworth.views.ayto.season_grid import CERTAIN, IMPOSSIBLE, Grid
+from oddsworth.views.ayto.season_grid import KEY, Grid
 from oddsworth.views.numbers import Json, number_json, percent
 from oddsworth.views.terminal import bar, headline, note, report, table, text
 
@@ -19,11 +19,10 @@ FEW = 10  # Solutions are listed up to this many, unless asked otherwise.
 def tracking_report(now: Tracking, forecast: Forecast | None = None, few: int = FEW) -> Group:
     """The count, the answer to any question asked, the grid, and then the detail."""
     opening = [headline(standing(now)), *(text(supposing(what_if)) for what_if in now.supposed)]
-    key = f"Chances in percent. {CERTAIN} is a certain match, and {IMPOSSIBLE} is ruled out."
     return report(
         Group(*opening, note(_background(now))),
-        _forecast(forecast) if forecast else None,
-        Group(Grid(now.couples), note(key)),
+        forecast_report(forecast) if forecast else None,
+        Group(Grid(now.couples), note(KEY)),
         _doubles(now) if now.doubles else None,
         _solutions(now) if now.count <= few else None,
         _timeline(now.timeline) if now.timeline else None,
@@ -82,7 +81,7 @@ def _background(now: Tracking) -> str:
     return f"{title}{start}{bits} left to find."
 
 
-def _forecast(forecast: Forecast) -> Group:
+def forecast_report(forecast: Forecast) -> Group:
     seated, confirmed = len(forecast.seating), forecast.confirmed
     beyond = f" (no beam beyond {plural(confirmed, 'confirmed couple')})" if confirmed else ""
     chances = table(">beams", ">chance", "")

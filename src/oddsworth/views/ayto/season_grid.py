@@ -12,6 +12,7 @@ from rich.text import Text
 from oddsworth.core.text import printable, shorten
 
 CERTAIN, IMPOSSIBLE = "YES", "."
+KEY = f"Chances in percent. {CERTAIN} is a certain match, and {IMPOSSIBLE} is ruled out."
 _LONGEST_NAME = 15
 _NARROWEST_CELL = 4
 _PAGE = 80  # The width for output that goes to a file, to be pasted somewhere.

@@ -9,6 +9,7 @@ from rich.text import Text
 from oddsworth.bingo import Best, Pick
 from oddsworth.core.numbers import Estimate, Number
 from oddsworth.core.text import plural
+from oddsworth.views.bingo.tournament import board_json
 from oddsworth.views.numbers import Json, decimal, evidence, interval, number_json, percent
 from oddsworth.views.terminal import headline, note, report, table, text
 
@@ -28,8 +29,7 @@ def finding_json(best: Best) -> Json:
 
 def _pick_json(pick: Pick) -> Json:
     share = {} if pick.share is None else {"share": number_json(pick.share)}
-    board = [list(row) for row in pick.board.rows]
-    return {"board": board, "rolls": number_json(pick.rolls)} | share
+    return {"board": board_json(pick.board), "rolls": number_json(pick.rolls)} | share
 
 
 def _verdict(best: Best) -> list[Text]:

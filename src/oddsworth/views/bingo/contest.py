@@ -1,7 +1,6 @@
 """A bingo contest's leaderboard and receipts, for the terminal and as JSON."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from rich.console import Group
 from rich.table import Table
@@ -9,10 +8,15 @@ from rich.text import Text
 
 from oddsworth.bingo import Board, Champion, Contest, Leaderboard, Place, Receipt
 from oddsworth.bingo.field import blocked
-from oddsworth.bingo.rules import STANDARD
 from oddsworth.core.numbers import Estimate, Number
 from oddsworth.core.text import plural
-from oddsworth.views.bingo.tournament import listing, player_json
+from oddsworth.views.bingo.tournament import (
+    board_json,
+    house_words,
+    listing,
+    player_json,
+    rules_json,
+)
 from oddsworth.views.numbers import Json, evidence, interval, number_json, percent
 from oddsworth.views.terminal import headline, note, report, table, text
 
@@ -46,7 +50,7 @@ def standings_json(leaderboard: Leaderboard) -> Json:
     champion = leaderboard.champion
     return {
         "title": leaderboard.title,
-        "rules": asdict(leaderboard.rules),
+        "rules": rules_json(leaderboard.rules),
         "closed": leaderboard.closed,
         "hidden": leaderboard.hidden,
         "revision": leaderboard.revision,
@@ -82,13 +86,13 @@ def remarks(leaderboard: Leaderboard) -> list[str]:
         "~ Too close to call: its interval overlaps a neighbour's.": any(
             player.too_close for player in leaderboard.players
         ),
-        f"House rules: {leaderboard.rules}.": leaderboard.rules != STANDARD,
+        house_words(leaderboard.rules): True,
         "Entries are closed.": leaderboard.closed,
         "Boards are hidden until entries close.": leaderboard.hidden,
         f"Shares are of {games}, with ties split. Seed {leaderboard.seed}.": leaderboard.games > 0,
         "This file holds no contest yet. The first entry starts one.": not leaderboard.revision,
     }
-    return [remark for remark, applies in said.items() if applies]
+    return [remark for remark, applies in said.items() if remark and applies]
 
 
 def place_cells(player: Place) -> tuple[str, ...]:
@@ -153,7 +157,7 @@ def status_json(contest: Contest) -> Json:
     return {
         "file": str(contest.path),
         "title": contest.title,
-        "rules": asdict(contest.rules),
+        "rules": rules_json(contest.rules),
         "entries": len(contest.boards()),
         "closed": contest.closed,
         "hidden": contest.hidden,
@@ -199,7 +203,7 @@ def _grid(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
 
 
 def _named(name: str | None, board: Board | None) -> Json:
-    return {"name": name, "board": [list(row) for row in board.rows] if board else None}
+    return {"name": name, "board": board_json(board) if board else None}
 
 
 def _place_json(player: Place) -> Json:

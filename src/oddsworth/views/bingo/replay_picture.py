@@ -9,9 +9,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Rectangle
 
 from oddsworth.bingo import Card, Replay
-from oddsworth.bingo.rules import STANDARD, Line, Square
+from oddsworth.bingo.rules import Line, Square
 from oddsworth.core.text import plural, shorten
 from oddsworth.views.bingo.replay import featured, moments, outcome, rolls_line
+from oddsworth.views.bingo.tournament import house_words
 from oddsworth.views.pictures import BLUE, FAINT, GREEN, INK, MUTED, ORANGE, canvas, figure, label
 
 _MOST_STRIPS = 3
@@ -72,8 +73,7 @@ def _heading(game: Replay, width: int) -> list[str]:
     """The outcome and the rolls, in lines that fit."""
     lines = textwrap.wrap(outcome(game), width)
     lines += textwrap.wrap(rolls_line(game), width, max_lines=3, placeholder=" ...")
-    if game.rules != STANDARD:
-        lines += textwrap.wrap(f"House rules: {game.rules}", width)
+    lines += textwrap.wrap(house_words(game.rules).removesuffix("."), width)
     hidden = len(game.players) - len(featured(game))
     return [*lines, f"Not shown: {plural(hidden, 'more board')}"] if hidden else lines
 

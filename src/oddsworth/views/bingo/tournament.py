@@ -52,14 +52,24 @@ def rules_json(rules: Rules) -> Json:
     return asdict(rules) | {"numbers": list(rules.numbers)}
 
 
-def house_rules(rules: Rules) -> Text | None:
+def house_words(rules: Rules) -> str:
     """States the rules, unless they are the standard ones."""
-    return None if rules == STANDARD else text(f"House rules: {rules}.")
+    return "" if rules == STANDARD else f"House rules: {rules}."
+
+
+def house_rules(rules: Rules) -> Text | None:
+    """The same as a line of a report."""
+    return text(words) if (words := house_words(rules)) else None
+
+
+def board_json(board: Board) -> list[list[int]]:
+    """A list of rows."""
+    return [list(row) for row in board.rows]
 
 
 def player_json(name: str, board: Board) -> Json:
     """The keys that every player has."""
-    return {"name": name, "board": [list(row) for row in board.rows], "can_win": board.can_win}
+    return {"name": name, "board": board_json(board), "can_win": board.can_win}
 
 
 def never_win(players: Sequence[_Player]) -> Text | None:

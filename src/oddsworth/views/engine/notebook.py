@@ -15,7 +15,7 @@ from oddsworth.engine.solution import Solution
 from oddsworth.engine.sweeping import Sweep
 from oddsworth.views.engine.decisions import decision_report, policy_report
 from oddsworth.views.engine.distributions import distribution_report
-from oddsworth.views.engine.solutions import _sentence, simulation_report, solution_report
+from oddsworth.views.engine.solutions import sentence, simulation_report, solution_report
 from oddsworth.views.engine.sweeps import SweepView
 from oddsworth.views.notebook import TooSlowError, impatience
 from oddsworth.views.notebook_html import html, register_report
@@ -64,7 +64,7 @@ def _known(solution: Solution) -> Iterator[str]:
     for quantity, totals in list(analysis._totals.items()):
         if quantity is not None and totals.is_ready(solution._node):
             try:
-                yield _sentence(solution, quantity)
+                yield sentence(solution, quantity)
             except OddsworthError:  # Its bounds are too far apart, as asking for it explains.
                 continue
 

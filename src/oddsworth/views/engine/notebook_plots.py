@@ -3,14 +3,13 @@
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from oddsworth.core.numbers import Number
 from oddsworth.core.text import plural
 from oddsworth.engine.distribution import Distribution
 from oddsworth.engine.simulation import Simulation
 from oddsworth.engine.solution import Solution
 from oddsworth.engine.sweeping import Sweep
 from oddsworth.views.engine.distributions import distribution_picture
-from oddsworth.views.engine.solutions import is_zero
+from oddsworth.views.engine.solutions import simulation_shares, solution_shares
 from oddsworth.views.engine.sweeps import SweepView
 from oddsworth.views.notebook import draw
 from oddsworth.views.notebook_charts import shares_chart
@@ -18,17 +17,12 @@ from oddsworth.views.notebook_charts import shares_chart
 
 @draw.register(Solution)
 def _solution(solution: Solution, axes: Axes | None) -> Figure:
-    shares: list[tuple[str, Number]] = list(solution.outcomes.items())
-    if not is_zero(solution.never_ends):
-        shares.append(("(never ends)", solution.never_ends))
-    return shares_chart(shares, "The chance of each outcome", axes)
+    return shares_chart(solution_shares(solution), "The chance of each outcome", axes)
 
 
 @draw.register(Simulation)
 def _simulation(played: Simulation, axes: Axes | None) -> Figure:
-    shares = list(played.outcomes.items())
-    if played.unfinished.value:
-        shares.append(("(unfinished)", played.unfinished))
+    shares = simulation_shares(played)
     return shares_chart(shares, f"The outcomes of {plural(played.games, 'game')}", axes)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.console import Group, RenderableType
 
-from oddsworth.core.numbers import Bounds, Number
+from oddsworth.core.numbers import Bounds, Estimate, Number
 from oddsworth.core.text import brief, plural
 from oddsworth.engine.rulebooks import REQUIRED, Rulebook
 from oddsworth.engine.rules import QUANTITIES
@@ -88,7 +88,7 @@ def solution_figures(solution: Solution) -> list[Json]:
         {
             "quantity": quantity,
             "rounded": rounded(value, quantity),
-            "evidence": _sentence(solution, quantity) if value is None else evidence(value),
+            "evidence": sentence(solution, quantity) if value is None else evidence(value),
         }
         for quantity, value in (chances | means).items()
     ]
@@ -100,22 +100,28 @@ def rounded(value: Number | None, quantity: str) -> str:
     return decimal(value) if quantity in QUANTITIES else percent(value)
 
 
+def solution_shares(solution: Solution) -> list[tuple[str, Number]]:
+    """Each outcome's chance, and that of never ending if there is any."""
+    shares: list[tuple[str, Number]] = list(solution.outcomes.items())
+    if not is_zero(solution.never_ends):
+        shares.append(("(never ends)", solution.never_ends))
+    return shares
+
+
 def solution_report(
     solution: Solution, visited: Number | None = None, asked: str | None = None
 ) -> RenderableType:
     """The quantity that was `asked` about leads, even where a policy leaves nothing to optimise."""
     chances = dict(solution.outcomes)
     grid = table("Outcome", "Chance")
-    for name, chance in chances.items():
+    for name, chance in solution_shares(solution):
         grid.add_row(text(name), text(stated(chance, share=True)))
-    if not is_zero(solution.never_ends):
-        grid.add_row(text("(never ends)"), text(stated(solution.never_ends, share=True)))
     quantities = ["turns", "score"] if solution._analysis.has_score else ["turns"]
     if len(chances) > 1 or not is_zero(solution.never_ends):
         quantities[:0] = list(chances)[:1]
     if first := solution.objective.quantity if solution.objective else asked:
         quantities.insert(0, first)
-    lead, *others = (_sentence(solution, quantity) for quantity in dict.fromkeys(quantities))
+    lead, *others = (sentence(solution, quantity) for quantity in dict.fromkeys(quantities))
     place = None
     if visited is not None:
         place = text(
@@ -137,10 +143,14 @@ def simulation_json(played: Simulation) -> Json:
     }
 
 
+def simulation_shares(played: Simulation) -> list[tuple[str, Estimate]]:
+    """Each outcome's share, and that of the unfinished games if there were any."""
+    unfinished = [("(unfinished)", played.unfinished)] if played.unfinished.value else []
+    return [*played.outcomes.items(), *unfinished]
+
+
 def simulation_report(played: Simulation) -> RenderableType:
-    shares = list(played.outcomes.items())
-    if played.unfinished.value:
-        shares.append(("(unfinished)", played.unfinished))
+    shares = simulation_shares(played)
     grid = table("Outcome", ">Share", ">95% interval")
     for name, share in shares:
         grid.add_row(text(name), percent(share), interval(share, share=True))
@@ -211,7 +221,7 @@ def _reason(quantity: str, why: str) -> str:
     return _REASONS.get(quantity) or _REASONS[why]
 
 
-def _sentence(solution: Solution, quantity: str) -> str:
+def sentence(solution: Solution, quantity: str) -> str:
     if quantity not in QUANTITIES:
         chance = solution.outcomes[quantity]
         lead = "You win" if quantity == "win" else f'The outcome is "{quantity}" in'
