@@ -2,10 +2,11 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from pydantic import BaseModel, Field, StrictInt
 
 from oddsworth.bingo.field import LONGEST_NAME
 from oddsworth.bingo.game import MOST_ROLLS
+from oddsworth.web.shapes import Asked
 
 MOST_PLAYERS = 500
 
@@ -19,21 +20,17 @@ Typed = Annotated[
 ]
 
 
-class _Request(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class BoardToTry(_Request):
+class BoardToTry(Asked):
     board: Typed
 
 
-class Entry(_Request):
+class Entry(Asked):
     name: Name
     board: Typed
     replace: bool = False
 
 
-class GameToPlay(_Request):
+class GameToPlay(Asked):
     boards: Annotated[dict[Name, Typed], Field(max_length=MOST_PLAYERS)] | None = Field(
         None, description="Boards by name. By default, the contest's entries."
     )
@@ -43,12 +40,12 @@ class GameToPlay(_Request):
     seed: Annotated[int, Field(ge=0, lt=2**53)] | None = None
 
 
-class Switches(_Request):
+class Switches(Asked):
     closed: bool | None = None
     hide: bool | None = Field(None, description="Hide boards and hints while entries are open.")
 
 
-class SignIn(_Request):
+class SignIn(Asked):
     token: str = Field(max_length=200)
 
 

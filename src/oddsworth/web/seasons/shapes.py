@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from oddsworth.ayto.season.advice import what_is_next
 from oddsworth.ayto.season.entries import LAST_DAY
@@ -10,6 +10,7 @@ from oddsworth.ayto.season.names import name_of
 from oddsworth.ayto.season.record import MOST_EVENTS
 from oddsworth.ayto.season.wording import describe
 from oddsworth.web.seasons.shelf import Kept
+from oddsworth.web.shapes import Asked
 
 MOST_DAYS = 30
 MOST_WHAT_IFS = 32
@@ -24,20 +25,13 @@ Small = Annotated[int, Field(ge=-9999, le=9999)]
 Example = Literal["season", "double-match"]
 
 
-class Asked(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    def entries(self) -> dict[str, Any]:
-        return self.model_dump(by_alias=True, exclude_unset=True)
-
-
 class SeasonEvent(Asked):
     """An event, with the keys of a season file."""
 
     day: Small | None = None
     booth: Couple | None = None
     match: bool | None = None
-    also: Names = []
+    also: Names = Field([])
     only: bool = False
     unless: Names = Field([], alias="except")
     ceremony: Seating | None = None
@@ -49,7 +43,7 @@ class SeasonEvent(Asked):
 class SeasonGroup(Asked):
     side: Literal["left", "right"] | None = None
     size: Small
-    includes: Names = []
+    includes: Names = Field([])
 
 
 class SeasonCast(Asked):
@@ -59,7 +53,7 @@ class SeasonCast(Asked):
     left: Names | None = None
     right: Names | None = None
     people: Names | None = None
-    groups: Annotated[list[SeasonGroup], Field(max_length=16)] = []
+    groups: list[SeasonGroup] = Field([], max_length=16)
 
 
 class SeasonStart(Asked):
@@ -100,7 +94,7 @@ class WhatIf(Asked):
 
 
 class TrackingQuestion(SeasonMoment):
-    suppose: Annotated[list[WhatIf], Field(max_length=MOST_WHAT_IFS)] = []
+    suppose: list[WhatIf] = Field([], max_length=MOST_WHAT_IFS)
     seating: Seating | None = None
 
 

@@ -2,14 +2,15 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
+
+from oddsworth.web.shapes import Asked
 
 Name = Annotated[str, Field(max_length=40)]
 Whole = Annotated[int, Field(strict=True, ge=-(10**9), le=10**9)]
 
 
-class GameRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class GameRequest(Asked):
     parameters: dict[Name, Whole] = Field({}, max_length=8, description="Changes to the defaults.")
 
 
