@@ -7,10 +7,10 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from oddsworth.ayto.matchings import MOST_COUPLES, Couple, Seating, unpack
+from oddsworth.ayto.matchings import MOST_COUPLES, Couple, Seating
 from oddsworth.ayto.plugging import AnyStrategy
 from oddsworth.ayto.position import Position
-from oddsworth.ayto.rankings import RANKINGS, SEARCHES, settle_strategy
+from oddsworth.ayto.rankings import SEARCHES, settle_strategy
 from oddsworth.core.errors import InputError, suggest, whole
 from oddsworth.core.work import stream
 
@@ -71,6 +71,11 @@ class Strategy:
         """How many matchings make a position that is played out in well under a second."""
         return 2000
 
+    @property
+    def text(self) -> str:
+        """The user's file, for a strategy that comes from one."""
+        return ""
+
     def forewarn(self, games: int) -> None:
         """Log how long this many games will take, where the strategy knows that to be long."""
 
@@ -81,14 +86,11 @@ class Strategy:
         return best_booth(now.couple_counts(), now.remaining)
 
     def ceremony(self, now: Position) -> Seating:
-        """The best seating found. From the last day on, it is one that can win."""
-        from oddsworth.ayto.kernels import best_ceremony
+        """The first seating, by symmetry. Each strategy finds the later ones in its own way.
 
-        if now.listed is None:
-            return _opening(now)
-        costs, must_win = RANKINGS[self.name](), now.day >= self.days
-        seating = best_ceremony(now.listed, self.couples, must_win, costs, self.luck)
-        return unpack(seating, self.couples)
+        From the last day on, a seating must be one that can win.
+        """
+        return _opening(now)
 
     def finish(self, now: Position) -> NDArray[np.int64] | None:
         """At [day], how many of a morning's matchings are won then, playing on past the deadline.

@@ -1,17 +1,16 @@
 """The field: everyone's boards, each under a name of its own."""
 
 import os
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count, islice
 from math import inf
 from typing import NamedTuple, TypeAlias, cast
 
-from oddsworth.bingo.board import Board, BoardLike, settle_rules
+from oddsworth.bingo.board import Board, BoardLike, example, settle_rules
 from oddsworth.bingo.rules import LONGEST_GAME, Rules
 from oddsworth.core.errors import InputError, LimitError
 from oddsworth.core.reading import refuse_all
-from oddsworth.core.text import shorten
+from oddsworth.core.text import normalize, shorten
 
 MOST_BOARDS = 10_000
 LONGEST_NAME = 200
@@ -37,6 +36,14 @@ def field_of(boards: Boards, rules: Rules | None = None) -> dict[str, Board]:
         one, other = (f"{name} ({book})" for book, name in islice(rulebooks.items(), 2))
         raise InputError(f"{one} and {other} have different rules. Choose with rules=.")
     return field
+
+
+def entered(boards: Boards, rules: Rules | None) -> dict[str, Board]:
+    """The checked field, which must not be empty."""
+    if field := field_of(boards, rules):
+        return field
+    like = example(settle_rules(rules))
+    raise InputError(f'There are no boards. Give a file, or a board like "{like}".')
 
 
 def _entries(boards: Boards) -> Iterable[Entry]:
@@ -120,7 +127,7 @@ def name_key(name: str) -> str:
 
 
 def _tidy(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).split())
+    return " ".join(normalize("NFC", name).split())
 
 
 def _claim(name: str, entry: Entry, seen: dict[str, Entry]) -> None:

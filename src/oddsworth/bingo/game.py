@@ -8,8 +8,8 @@ from itertools import count, islice
 
 import numpy as np
 
-from oddsworth.bingo.board import Board, BoardLike, choices, example
-from oddsworth.bingo.field import Boards, check_playable, field_of, field_rules, name_key
+from oddsworth.bingo.board import Board, BoardLike, choices
+from oddsworth.bingo.field import Boards, check_playable, entered, field_rules, name_key
 from oddsworth.bingo.places import square_name
 from oddsworth.bingo.rules import Line, Rules, Square
 from oddsworth.core.display import Plotted
@@ -84,10 +84,8 @@ def replay(
     0; a plain list is for the first board. A roll that can mark nothing uses no pick. Whatever is
     not given (the rolls, a pick of None, the picks after the last) is drawn from the `seed`.
     """
-    field, seed = field_of(boards, rules), settle_seed(seed)
+    field, seed = entered(boards, rules), settle_seed(seed)
     rules = field_rules(field, rules)
-    if not field:
-        raise InputError(f'There are no boards. Give a file, or a board like "{example(rules)}".')
     if rolls is None:
         check_playable(field)
     given = () if rolls is None else _checked_rolls(rolls, rules)

@@ -14,9 +14,8 @@ from numpy.typing import NDArray
 from oddsworth.bingo.board import Board
 from oddsworth.bingo.chain import Real
 from oddsworth.bingo.duel import NEAR_TIE, SURE, duel, sampled_duel
-from oddsworth.bingo.field import Boards
+from oddsworth.bingo.field import Boards, entered
 from oddsworth.bingo.likeness import canonical
-from oddsworth.bingo.prospects import entered
 from oddsworth.bingo.rules import Rules
 from oddsworth.bingo.shares import PRECISION, checked_precision, games_for
 from oddsworth.core.display import Plotted

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 
-from oddsworth.bingo.board import Board, example
+from oddsworth.bingo.board import Board
 from oddsworth.bingo.chain import in_reach, positions_of
-from oddsworth.bingo.field import Boards, field_of, field_rules
+from oddsworth.bingo.field import Boards, entered, field_rules
 from oddsworth.bingo.lengths import RollChances, exact_chances, sampled_chances
 from oddsworth.bingo.rules import Rules
 from oddsworth.bingo.shares import PRECISION, checked_precision, estimate_shares, games_for
 from oddsworth.bingo.solo import expected_rolls
 from oddsworth.core.display import Plotted, Shown
-from oddsworth.core.errors import InputError, LimitError
+from oddsworth.core.errors import LimitError
 from oddsworth.core.numbers import Estimate, Number
 from oddsworth.core.work import Progress, quiet, settle_seed
 
@@ -80,14 +80,6 @@ def odds(
     return Odds(
         players=tuple(players), tie=tie, rules=field_rules(field), seed=seed if sampled else None
     )
-
-
-def entered(boards: Boards, rules: Rules | None) -> dict[str, Board]:
-    """The checked field, which must not be empty."""
-    if field := field_of(boards, rules):
-        return field
-    like = example(field_rules(field, rules))
-    raise InputError(f'There are no boards. Give a file, or a board like "{like}".')
 
 
 def _shares(

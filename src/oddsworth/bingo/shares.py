@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from math import ceil
 from numbers import Real
-from statistics import NormalDist
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from oddsworth.bingo.board import Board
 from oddsworth.bingo.chain import throws_of
 from oddsworth.bingo.tournament import play
 from oddsworth.core.errors import InputError
-from oddsworth.core.numbers import CONFIDENCE, Estimate
+from oddsworth.core.numbers import CONFIDENCE, Estimate, z_score
 from oddsworth.core.text import brief
 from oddsworth.core.work import Progress, quiet
 
@@ -34,7 +33,7 @@ def checked_precision(precision: object) -> float:
 
 def games_for(precision: float, share: float = 0.5, confidence: float = CONFIDENCE) -> int:
     """Enough games for Wilson's interval about this share to reach no further than `precision`."""
-    z = NormalDist().inv_cdf((1 + confidence) / 2)
+    z = z_score(confidence)
     far_end = min(share + precision, 0.5)
     return ceil(far_end * (1 - far_end) * (z / precision) ** 2) + 1
 

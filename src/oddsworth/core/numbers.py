@@ -1,9 +1,10 @@
 """Numbers that say what they are: exact, bounded or estimated."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from math import inf, nextafter, sqrt
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 CONFIDENCE = 0.95
 
@@ -50,7 +51,7 @@ def estimate_share(wins: float, games: int, confidence: float = CONFIDENCE) -> E
 
     Split wins vary less than whole ones, so for them the interval errs on the wide side.
     """
-    share, z = wins / games, _z(confidence)
+    share, z = wins / games, z_score(confidence)
     shrink = 1 + z * z / games
     centre = (share + z * z / (2 * games)) / shrink
     radius = z * sqrt(max(share * (1 - share), 0) / games + (z / (2 * games)) ** 2) / shrink
@@ -76,7 +77,15 @@ def estimate_mean(
     return Estimate(float(mean), float(mean) - radius, float(mean) + radius, confidence)
 
 
-def _z(confidence: float) -> float:
+def estimate_counted(counts: Mapping[Any, int]) -> Estimate | None:
+    """`estimate_mean`, from how often each value came up."""
+    total = sum(value * count for value, count in counts.items())
+    squares = sum(value * value * count for value, count in counts.items())
+    return estimate_mean(total, squares, sum(counts.values()))
+
+
+def z_score(confidence: float) -> float:
+    """How many standard deviations a normal interval reaches each way."""
     from statistics import NormalDist
 
     return NormalDist().inv_cdf((1 + confidence) / 2)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from oddsworth.core.display import Plotted
 from oddsworth.core.errors import RulesError, whole
-from oddsworth.core.numbers import Estimate, estimate_mean, estimate_share
+from oddsworth.core.numbers import Estimate, estimate_counted, estimate_share
 from oddsworth.core.work import Progress, quiet, settle_seed, stream
 from oddsworth.engine.mistakes import Route, diagnose
 from oddsworth.engine.rules import STEPS, Choice, End, Gain, Game, Path, Shape
@@ -72,7 +72,7 @@ def simulate(
         {name: estimate_share(outcomes[name], games) for name in outcome_order(map(str, outcomes))}
     )
     shares.unseen = estimate_share(0, games)
-    means = (None, None) if unfinished else (_mean(turns), _mean(scores))
+    means = (None, None) if unfinished else (estimate_counted(turns), estimate_counted(scores))
     return Simulation(
         games, seed, shares, estimate_share(unfinished, games), *means, player.guessed
     )
@@ -161,9 +161,3 @@ class _Player:
 @lru_cache(maxsize=1 << 12)
 def _running_totals(shape: Shape) -> list[int]:
     return list(accumulate(shape.shares))
-
-
-def _mean(counts: Mapping[Any, int]) -> Estimate | None:
-    total = sum(value * count for value, count in counts.items())
-    squares = sum(value * value * count for value, count in counts.items())
-    return estimate_mean(total, squares, sum(counts.values()))

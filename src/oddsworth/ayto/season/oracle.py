@@ -7,7 +7,7 @@ from oddsworth.ayto.season.advice import what_is_next
 from oddsworth.ayto.season.entries import entry_of
 from oddsworth.ayto.season.events import Booth, Ceremony
 from oddsworth.ayto.season.record import Season
-from oddsworth.ayto.season.tracking import _pairs
+from oddsworth.ayto.season.tracking import pairs_in
 from oddsworth.core.errors import InputError
 from oddsworth.core.text import plural
 
@@ -59,4 +59,4 @@ def draw_oracle(season: Season, days: int, seed: int) -> Oracle:
     from oddsworth.ayto.season.solutions import solutions_of
 
     names, partners = season.people, solutions_of(season._cast).sample(1, seed)[0]
-    return Oracle([[names[a], names[b]] for a, b in _pairs(partners.tolist())], days)
+    return Oracle([[names[a], names[b]] for a, b in pairs_in(partners.tolist())], days)

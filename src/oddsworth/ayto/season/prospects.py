@@ -5,14 +5,14 @@ so an even number means that a booth is next.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from math import isqrt
 from statistics import fmean
 
 import numpy as np
 
-from oddsworth.ayto.season.events import Booth, Ceremony, Event
+from oddsworth.ayto.season.events import Booth, Ceremony
 from oddsworth.ayto.season.moves import Policy, Seating
 from oddsworth.ayto.season.seating_kernels import Counts, Rows, answers
 from oddsworth.ayto.season.solutions import Solutions
@@ -69,7 +69,7 @@ class House:
                 return 0
             events.append(Ceremony(pairs, answer) if turns % 2 else Booth(pairs[0], answer == 1))
             pool, turns = pool[_answers(pool, pairs) == answer], turns - 1
-        now = _given_all(now, events)
+        now = now.given_all(events)
         if now.count > _MOST_LISTED:
             return self._open(now, self._sample(now, _FEW_ENOUGH), turns)
         return self._play(now.listed(), _GAMES_AN_OPENING, turns) / _GAMES_AN_OPENING
@@ -121,10 +121,3 @@ def _openings(now: Solutions) -> int:
 
 def _answers(rows: Rows, pairs: Seating) -> Counts:
     return answers(rows, np.array(pairs, np.uint8).ravel())
-
-
-def _given_all(now: Solutions, events: Sequence[Event]) -> Solutions:
-    """What `given` would leave after each event in turn, with one count instead of one each."""
-    allowed = np.logical_and.reduce([now.allowed, *map(now.stars.allowed_by, events)])
-    quotas = filter(None, map(now.stars.quota_of, events))
-    return replace(now, allowed=allowed, quotas=(*now.quotas, *quotas))

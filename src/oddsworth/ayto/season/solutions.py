@@ -78,6 +78,12 @@ class Solutions:
         # A ceremony that tells nothing new would only take up room in every later count.
         return self if quota and after.count == self.count else after
 
+    def given_all(self, events: Sequence[Event]) -> Solutions:
+        """What `given` would leave after each event in turn, with one count instead of one each."""
+        allowed = np.logical_and.reduce([self.allowed, *map(self.stars.allowed_by, events)])
+        quotas = filter(None, map(self.stars.quota_of, events))
+        return replace(self, allowed=allowed, quotas=(*self.quotas, *quotas), rows=None)
+
     @cached_property
     def pairs(self) -> Counts:
         """For any two people, the solutions in which they match."""

@@ -10,8 +10,9 @@ from itertools import pairwise
 from math import log2
 from typing import TYPE_CHECKING, TypeAlias
 
-from oddsworth.ayto.season.cast import Cast, Pair, Person, Side
+from oddsworth.ayto.season.cast import Cast, Pair, Side
 from oddsworth.ayto.season.events import Booth
+from oddsworth.ayto.season.names import side_of
 from oddsworth.ayto.season.record import Season
 from oddsworth.ayto.season.wording import contradiction, describe
 from oddsworth.core.display import Plotted
@@ -124,7 +125,12 @@ class Tracking(Plotted):
         """Everyone who may be in a double match or a larger one, the likeliest first."""
         cast, now = self._cast, self._now
         doubles = (
-            Double(name, _side(cast, p), self._share(now.grouped[p]), self._share(now.sharing[p]))
+            Double(
+                name,
+                side_of(cast, p) if cast.has_sides else None,
+                self._share(now.grouped[p]),
+                self._share(now.sharing[p]),
+            )
             for p, name in enumerate(cast.names)
             if now.grouped[p] or now.sharing[p]
         )
@@ -136,7 +142,7 @@ class Tracking(Plotted):
 
     def solutions(self) -> Iterator[tuple[Couple, ...]]:
         """Each solution left, as its couples. More than 5 million are refused."""
-        return (tuple(map(self._named, _pairs(row.tolist()))) for row in self._now.listed())
+        return (tuple(map(self._named, pairs_in(row.tolist()))) for row in self._now.listed())
 
     def at(self, after: int) -> Tracking:
         """The same season after another number of events, with nothing supposed."""
@@ -214,13 +220,7 @@ def _checked_after(after: int, season: Season) -> int:
     return whole("after (a number of the season's events)", after, 0, len(season._events))
 
 
-def _side(cast: Cast, person: Person) -> Side | None:
-    if not cast.has_sides:
-        return None
-    return "left" if person in cast.side("left") else "right"
-
-
-def _pairs(partners: list[int]) -> Iterator[Pair]:
+def pairs_in(partners: list[int]) -> Iterator[Pair]:
     """The couples of one row of `Solutions.listed`."""
     everyone = range(len(partners))
     return ((a, b) for a in everyone for b in everyone[a + 1 :] if partners[a] >> b & 1)
