@@ -72,7 +72,7 @@ def whole_process(case: str, target: str, *flags: str) -> Row:
 def certificate(strategy: str, target: str) -> Row:
     """The command from start to exit, on all secrets of 10 couples."""
     command = "-m", "oddsworth", "ayto", "certify", "--strategy", strategy
-    process(*command, "--couples", "6", repeats=1)  # Compiles the kernels.
+    process(*command, "--couples", "9", repeats=1)  # Compiles the kernels.
     seconds, megabytes = process(*command, repeats=1)
     return Row(f"ayto: certify {strategy}", f"{seconds:.1f} s, {megabytes:,.0f} MB", target=target)
 

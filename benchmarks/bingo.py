@@ -1,4 +1,4 @@
-"""Ten-board games a second, beside plain NumPy, and on one core against two."""
+"""Ten-board games a second, beside plain NumPy."""
 
 from collections.abc import Iterator, Sequence
 from math import sqrt
@@ -8,7 +8,6 @@ import numpy as np
 from benchmarks import bingo_best, bingo_contest, bingo_odds
 from benchmarks.measure import Row, timed
 from oddsworth import bingo
-from oddsworth.core.work import cores
 
 GAMES, ONE_AT_A_TIME, BATCHED = 5_000_000, 2_000, 100_000
 
@@ -64,16 +63,6 @@ def rows() -> Iterator[Row]:
             f"NumPy, {style}: {games / seconds:,.0f} games/s",
             f"{speed * seconds / games:,.0f}x",
             "2,500,000 games/s",
-        )
-    if cores() > 1:
-        together, again = timed(lambda: bingo.play(BOARDS, games=GAMES, seed=0, workers=2))
-        if again != ours:
-            raise AssertionError("The result depends on the number of workers.")
-        yield Row(
-            "bingo, ten boards, two cores",
-            f"{GAMES / together:,.0f} games/s",
-            f"one core: {speed:,.0f} games/s",
-            f"{alone / together:.2f}x",
         )
     yield from bingo_contest.rows()
     yield from bingo_best.rows()

@@ -56,11 +56,11 @@ def rows() -> Iterator[Row]:
     for count in 10, 30, 100, 1_000:
         for precision in 0.001, 0.0003:
             yield branching_row(count, precision)
-    few, many = (timed(partial(bingo.odds, dealt(n), seed=0), repeats=2)[0] for n in (250, 1_000))
+    few, many = (timed(partial(bingo.odds, dealt(n), seed=0), repeats=2)[0] for n in (100, 1_000))
     yield Row(
         "bingo odds, 1,000 boards",
         f"{many:.2f} s",
-        f"250 boards: {few:.2f} s",
+        f"100 boards: {few:.2f} s",
         f"{many / few:.1f}x the time",
         "linear",
     )

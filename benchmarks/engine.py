@@ -42,10 +42,14 @@ def against_peers() -> Iterator[Row]:
 
 
 def pig() -> Iterator[Row]:
-    seconds, _ = timed(lambda: win(Pig(50)), repeats=1)
+    bounds = win(Pig(50), exact=False)  # This also loads the kernels.
+    seconds, exact = timed(lambda: win(Pig(50)), repeats=1)
+    if not bounds.low <= exact <= bounds.high:
+        raise AssertionError(f"Pig to 50: {exact} is outside {bounds}.")
     yield Row("Pig to 50, exact", f"{seconds:.1f} s", target="15 s")
-    win(Pig(30), exact=False)  # Loads the kernels.
-    seconds, _ = timed(lambda: win(Pig(100), exact=False), repeats=1)
+    seconds, bounds = timed(lambda: win(Pig(100), exact=False), repeats=1)
+    if round(float(bounds), 4) != 0.5306:
+        raise AssertionError(f"Pig to 100: {bounds}, against the published 0.5306.")
     megabytes = memory(Pig(100), exact=False)
     yield Row("Pig to 100, bounds", f"{seconds:.1f} s, {megabytes:,.0f} MB", target="20 s, 1 GB")
 
