@@ -45,7 +45,7 @@ def test_rules_have_one_spelling():
 def test_a_board_keeps_its_rules():
     rules = Rules("d4", (1, 30), size=2)
     board = Board("30 4/9 7", rules)
-    assert board.masks == (0b1111, 0b0011, 0b0101, 0b0010)
+    assert board._masks == (0b1111, 0b0011, 0b0101, 0b0010)
     assert Board(board) == pickle.loads(pickle.dumps(board)) == eval(repr(board)) == board
     assert Board(board, Rules(numbers=(1, 30), size=2)) != board
     assert bingo.play(board, random=3, games=9).players[-1].board.rules == rules

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import cycle
 from math import inf, isqrt
 from typing import TypeAlias
@@ -14,10 +13,12 @@ from typing import TypeAlias
 from oddsworth.bingo.rules import SIZES, STANDARD, Rules, Square
 from oddsworth.core.display import Plotted
 from oddsworth.core.errors import InputError
-from oddsworth.core.text import brief, plural, shorten
+from oddsworth.core.text import brief, normalize, plural, shorten
 
 EXAMPLE = "8 7 10/11 18 11/10 7 12"
+LONGEST_TYPED = 1_000  # Characters enough to tell whether some text is meant for a board.
 
+_MOST_CHECKED = 100  # Cells, which is far more than any board has.
 _NUMERAL = re.compile(r"[-+]?\d+(?:[.,]\d*)?(?:[eE][-+]?\d+)?")
 _ROW_BREAK = re.compile(r"[/;|\n\])]")
 _WORD = re.compile(r"[^\s,\[(]+")
@@ -62,7 +63,7 @@ class Board(Plotted):
         return self._pace < inf
 
     @cached_property
-    def masks(self) -> tuple[int, ...]:
+    def _masks(self) -> tuple[int, ...]:
         """For each total from the lowest up, the squares that it can mark.
 
         A square is bit `row * size + column`.
@@ -104,26 +105,28 @@ def example(rules: Rules) -> str:
     return "/".join(" ".join(str(next(numbers)) for _ in steps) for _ in steps)
 
 
+@lru_cache(maxsize=256)
 def numeral(cell: str) -> float | None:
     """The number in a cell, however a spreadsheet spells it: 12, 12.0, 12,0, '12 or ="12"."""
-    bare = unicodedata.normalize("NFKC", cell).lstrip("=").strip("'\" ")
+    bare = normalize("NFKC", cell).lstrip("=").strip("'\" ")
     return float(bare.replace(",", ".")) if _NUMERAL.fullmatch(bare) else None
 
 
 def words(text: str) -> list[list[str]]:
     """Typed text, split into rows of words."""
-    rows = map(_WORD.findall, _ROW_BREAK.split(unicodedata.normalize("NFKC", text)))
+    rows = map(_WORD.findall, _ROW_BREAK.split(normalize("NFKC", text)))
     return [row for row in rows if row]
 
 
 def _rows(board: object, rules: Rules) -> tuple[tuple[int, ...], ...]:
     """The checked rows of a board in any of its forms."""
     rows, size = _written_rows(board, rules), rules.size
-    numbers = _numbers([cell for row in rows for cell in row], rules._numbers)
-    if len(numbers) != size * size:
+    cells = [cell for row in rows for cell in row]
+    numbers = _numbers(cells[:_MOST_CHECKED], rules._numbers)
+    if len(cells) != size * size:
         raise InputError(
-            f"A board needs {size * size} numbers, but this one has {len(numbers):,}. "
-            f"Write it like {example(rules)}.{_other_size(len(numbers))}"
+            f"A board needs {size * size} numbers, but this one has {len(cells):,}. "
+            f"Write it like {example(rules)}.{_other_size(len(cells))}"
         )
     if len(rows) not in (1, size * size) and any(len(row) != size for row in rows):
         lengths = ", ".join(str(len(row)) for row in rows)
@@ -161,7 +164,7 @@ def _written_rows(board: object, rules: Rules) -> list[list[object]]:
 
 def _holds_several(cell: str) -> bool:
     """Is it a row or a board in one cell, rather than a number or a stray word like 'n/a'?"""
-    parts = (word for row in words(cell) for word in row)
+    parts = (word for row in words(cell[:LONGEST_TYPED]) for word in row)
     return numeral(cell) is None and sum(numeral(part) is not None for part in parts) > 1
 
 

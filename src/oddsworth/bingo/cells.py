@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from oddsworth.bingo.board import numeral, words
+from oddsworth.bingo.board import LONGEST_TYPED, numeral, words
 from oddsworth.core.tables import Row
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -27,7 +27,7 @@ def numbers_in(cell: str) -> int:
         return 0
     if numeral(cell) is not None:
         return 1
-    parts = [word for row in words(cell) for word in row]
+    parts = [word for row in words(cell[:LONGEST_TYPED]) for word in row]
     numbers = sum(numeral(part) is not None for part in parts)
     mostly = numbers >= 3 and numbers > 2 * (len(parts) - numbers)
     return len(parts) if mostly or numbers == len(parts) else 0

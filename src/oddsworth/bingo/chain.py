@@ -49,7 +49,7 @@ def throws_of(boards: Sequence[Board]) -> Throws:
     if any(board.rules != rules for board in boards):
         raise InputError("These boards are for different rules. Give them all the same rules.")
     alike: Counter[tuple[int, ...]] = Counter()
-    by_total = zip(*(board.masks for board in boards), strict=True)
+    by_total = zip(*(board._masks for board in boards), strict=True)
     for masks, weight in zip(by_total, rules._weights.values(), strict=True):
         alike[masks] += weight
     return Throws(tuple(alike.values()), np.array(list(alike), np.int64))
@@ -57,7 +57,7 @@ def throws_of(boards: Sequence[Board]) -> Throws:
 
 def markable(board: Board) -> int:
     """The squares that some roll can mark, as bits."""
-    return reduce(or_, board.masks)
+    return reduce(or_, board._masks)
 
 
 def in_reach(board: Board) -> bool:

@@ -93,7 +93,7 @@ def replay(
     marks: dict[str, dict[Square, int]] = {name: {} for name in field}
     played: list[int] = []
     markable = {  # Under house rules, thousands of rolls may mark nothing.
-        total: [(name, board) for name, board in field.items() if board.masks[at]]
+        total: [(name, board) for name, board in field.items() if board._masks[at]]
         for at, total in enumerate(rules._weights)
     }
     for total in given or _drawn_rolls(seed, rules):
@@ -122,7 +122,7 @@ def odds_by_roll(
     """
     board = Board(board, rules)
     rules = board.rules
-    masks, lines = dict(zip(rules._weights, board.masks, strict=True)), rules._line_masks
+    masks, lines = dict(zip(rules._weights, board._masks, strict=True)), rules._line_masks
     playing, odds, steps = {0: Fraction(1)}, {}, 0
     for roll, total in enumerate(_checked_rolls(rolls, rules), 1):
         steps += sum((masks[total] & ~marked).bit_count() for marked in playing) + len(playing)

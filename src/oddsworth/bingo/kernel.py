@@ -27,7 +27,7 @@ class Layout(NamedTuple):
 
 def layout_of(boards: Sequence[Board]) -> Layout:
     """The layout of boards that share their rules."""
-    return Layout(boards[0].rules, np.array([board.masks for board in boards], np.uint32).T.copy())
+    return Layout(boards[0].rules, np.array([board._masks for board in boards], np.uint32).T.copy())
 
 
 def count_wins(layout: Layout, games: int, stream: np.random.SeedSequence) -> NDArray[np.float64]:

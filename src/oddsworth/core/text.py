@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable
+from typing import Literal
 
 _INVISIBLE = {"Cc", "Cs", "Zl", "Zp"}
 _REORDERING = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
@@ -12,6 +13,17 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(ascii(letter)[1:-1] if _steers(letter) else letter for letter in text)
+
+
+def normalize(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
+    """Unicode's normal form. Text far longer than any name is taken in pieces.
+
+    Python sorts a run of accents in quadratic time, and cannot be interrupted meanwhile.
+    """
+    if len(text) <= 600 or text.isascii():
+        return unicodedata.normalize(form, text)
+    pieces = (text[start : start + 100] for start in range(0, len(text), 100))
+    return "".join(unicodedata.normalize(form, piece) for piece in pieces)
 
 
 def shorten(text: str, width: int = 80) -> str:

@@ -40,9 +40,9 @@ class LeftCenterRight:
         if sum(map(bool, now.chips)) == 1:
             return End(f"seat {now.seat}")
         weights = rolls(min(now.chips[now.seat - 1], 3))
-        return Chance({faces: self.pass_chips(now, faces) for faces in weights}, weights)
+        return Chance({faces: self._pass_chips(now, faces) for faces in weights}, weights)
 
-    def pass_chips(self, now: Table, faces: str) -> Table:
+    def _pass_chips(self, now: Table, faces: str) -> Table:
         chips, roller = list(now.chips), now.seat - 1
         chips[roller] -= len(faces) - faces.count(".")
         chips[(roller + 1) % self.players] += faces.count("L")
