@@ -37,6 +37,14 @@ def test_names_stay_text_under_house_rules(cli, tmp_path):
     assert all("_b" in path.read_text() for path in pictures[1::2])
 
 
+def test_a_missing_folder_is_refused_before_anything_is_drawn(cli, tmp_path):
+    rolls, duels = tmp_path / "rolls.svg", tmp_path / "missing" / "duels.svg"
+    run = cli("bingo", "odds", FASTEST, HOLDER, "--picture", rolls, "--heat-map", duels)
+    assert (run.status, run.out) == (2, "")
+    assert "there is no folder" in run.err
+    assert not rolls.exists()
+
+
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [

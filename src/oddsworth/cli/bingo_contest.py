@@ -1,14 +1,12 @@
 """The commands of `oddsworth bingo` that run a contest."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from oddsworth.cli.bingo_options import Dice, Marking, Numbers, Size, rules_of
+from oddsworth.cli.bundles import with_rules
 from oddsworth.cli.options import AsJson
 from oddsworth.cli.output import progress_bar, show
 from oddsworth.core.errors import InputError
@@ -35,63 +33,56 @@ Reveal = Annotated[bool, typer.Option("--reveal", help="Include boards that are 
 
 
 @app.command()
+@with_rules
 def new(
     db: Db = None,
     title: Annotated[str, typer.Option(metavar="TEXT", help="What to call the contest.")] = "",
     hide: Annotated[bool, typer.Option("--hide", help="Hide boards until entries close.")] = False,
     seed: Annotated[int | None, typer.Option(metavar="N", help="The seed to record.")] = None,
-    dice: Dice = None,
-    numbers: Numbers = None,
-    marking: Marking = None,
-    size: Size = None,
+    rules: "Rules | None" = None,
     as_json: AsJson = False,
 ) -> None:
     """Start a contest, with a title or house rules."""
     from oddsworth.bingo import Contest
 
-    rules = rules_of(dice, numbers, marking, size)
     contest = Contest.create(db, rules, title=title, seed=seed, hide=hide)
     _tell(contest, "The contest is open.", as_json)
 
 
 @app.command()
+@with_rules
 def submit(
     name: Name,
     board: Annotated[str, typer.Argument(metavar="BOARD", help='Like "7 18 8/20 12 20/11 18 7".')],
     db: Db = None,
     replace: Replace = False,
-    dice: Dice = None,
-    numbers: Numbers = None,
-    marking: Marking = None,
-    size: Size = None,
+    rules: "Rules | None" = None,
     as_json: AsJson = False,
 ) -> None:
     """Enter a board in the contest, and challenge the champion."""
     from oddsworth.views.bingo.contest import receipt, receipt_json
 
-    contest = _contest(db, rules_of(dice, numbers, marking, size))
+    contest = _contest(db, rules)
     entry = contest.submit(name, board, replace=replace)
     show(receipt_json(entry) if as_json else receipt(entry))
 
 
 @app.command("import")
+@with_rules
 def import_(
     files: Annotated[
         list[str], typer.Argument(metavar="BOARDS", help="Files: CSV, TSV, xlsx, JSON or YAML.")
     ],
     db: Db = None,
     replace: Replace = False,
-    dice: Dice = None,
-    numbers: Numbers = None,
-    marking: Marking = None,
-    size: Size = None,
+    rules: "Rules | None" = None,
     as_json: AsJson = False,
 ) -> None:
     """Enter a whole class in the contest, all or nothing."""
     from oddsworth.bingo import read_boards
     from oddsworth.views.bingo.contest import receipt_json, receipts
 
-    contest = _contest(db, rules_of(dice, numbers, marking, size))
+    contest = _contest(db, rules)
     field = read_boards(*files, rules=contest.rules)
     with progress_bar() as progress:
         entries = contest.submit_all(field, replace=replace, progress=progress)
@@ -108,21 +99,19 @@ def withdraw(name: Name, db: Db = None, as_json: AsJson = False) -> None:
 
 
 @app.command()
+@with_rules
 def leaderboard(
     db: Db = None,
     games: Games = None,
     seed: Seed = None,
     reveal: Reveal = False,
-    dice: Dice = None,
-    numbers: Numbers = None,
-    marking: Marking = None,
-    size: Size = None,
+    rules: "Rules | None" = None,
     as_json: AsJson = False,
 ) -> None:
     """Rank the contest's entries, and show its champions."""
     from oddsworth.views.bingo.contest import standings, standings_json
 
-    contest = _contest(db, rules_of(dice, numbers, marking, size))
+    contest = _contest(db, rules)
     with progress_bar() as progress:
         ranked = contest.leaderboard(games=games, seed=seed, reveal=reveal, progress=progress)
     show(standings_json(ranked) if as_json else standings(ranked))
@@ -190,13 +179,13 @@ def hide(
     _tell(contest, f"Boards are {'shown' if off else 'hidden'} while entries are open.", as_json)
 
 
-def _contest(db: Path | None, rules: Rules | None = None) -> Contest:
+def _contest(db: Path | None, rules: "Rules | None" = None) -> "Contest":
     from oddsworth.bingo import Contest
 
     return Contest(db, rules)
 
 
-def _source(db: Path | None, file: Path) -> Contest:
+def _source(db: Path | None, file: Path) -> "Contest":
     """The contest to save as `file`, which must not be written over it."""
     from oddsworth.core.saving import check_folder
 
@@ -209,7 +198,7 @@ def _source(db: Path | None, file: Path) -> Contest:
     return contest
 
 
-def _tell(contest: Contest, news: str, as_json: bool) -> None:
+def _tell(contest: "Contest", news: str, as_json: bool) -> None:
     from oddsworth.views.bingo.contest import status, status_json
 
     show(status_json(contest) if as_json else status(contest, news))

@@ -1,17 +1,22 @@
 """`oddsworth bingo odds`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from oddsworth.cli.bingo import Boards
-from oddsworth.cli.bingo_options import Dice, Marking, Numbers, Size, rules_of
+from oddsworth.cli.bundles import with_rules
+from oddsworth.cli.game_options import check_picture
 from oddsworth.cli.options import AsJson, Seed
 from oddsworth.cli.output import progress_bar, show
 from oddsworth.core.errors import InputError
 
+if TYPE_CHECKING:
+    from oddsworth.bingo import Rules
 
+
+@with_rules
 def odds(
     boards: Boards = None,
     precision: Annotated[
@@ -28,10 +33,7 @@ def odds(
     heat_map: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw that matrix, as a PNG or an SVG.")
     ] = None,
-    dice: Dice = None,
-    numbers: Numbers = None,
-    marking: Marking = None,
-    size: Size = None,
+    rules: "Rules | None" = None,
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
@@ -40,10 +42,9 @@ def odds(
     from oddsworth.core.work import settle_seed
     from oddsworth.views.bingo.odds import odds_json, odds_report
 
-    _check_pictures([path for path in (picture, heat_map) if path])
-    field = bingo.read_boards(
-        *boards or (), rules=(rules := rules_of(dice, numbers, marking, size))
-    )
+    saved = [path for path in (picture, heat_map) if path]
+    _check_pictures(saved)
+    field = bingo.read_boards(*boards or (), rules=rules)
     seed, duels = settle_seed(seed), None
     with progress_bar() as progress:
         if matrix or heat_map:
@@ -59,7 +60,6 @@ def odds(
             save_picture(rolls_plot(found), picture)
         if heat_map and duels:
             save_picture(duels_heat_map(duels), heat_map)
-    saved = [path for path in (picture, heat_map) if path]
     show(odds_json(found, duels) if as_json else odds_report(found, duels, saved))
 
 
@@ -68,6 +68,4 @@ def _check_pictures(paths: list[Path]) -> None:
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError("--picture and --heat-map name the same file. Give each its own.")
     for path in paths:
-        from oddsworth.views.pictures import picture_format
-
-        picture_format(path)
+        check_picture(path)

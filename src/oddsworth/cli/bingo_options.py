@@ -1,7 +1,5 @@
 """The house rules, as options that every bingo command takes."""
 
-from __future__ import annotations
-
 import re
 from typing import TYPE_CHECKING, Annotated
 
@@ -38,8 +36,8 @@ Size = Annotated[
 
 
 def rules_of(
-    dice: str | None, numbers: str | None, marking: str | None, size: int | None
-) -> Rules | None:
+    dice: Dice = None, numbers: Numbers = None, marking: Marking = None, size: Size = None
+) -> "Rules | None":
     """The standard rules as the options change them, or None if no option was given."""
     from oddsworth.bingo.rules import STANDARD, Rules
 

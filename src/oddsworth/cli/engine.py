@@ -5,18 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from oddsworth.cli.bundles import with_request, with_request_and_tolerance
 from oddsworth.cli.game_options import (
     At,
-    GameName,
-    InFloats,
-    Maximize,
-    MaxStates,
-    Minimize,
     Picture,
-    PolicyFiles,
     Request,
-    Settings,
-    Tolerance,
     check_picture,
     state_of,
     working,
@@ -32,15 +25,9 @@ app = typer.Typer()
 
 
 @app.command()
+@with_request_and_tolerance
 def solve(
-    game: GameName,
-    settings: Settings = None,
-    maximize: Maximize = None,
-    minimize: Minimize = None,
-    policy: PolicyFiles = None,
-    in_floats: InFloats = False,
-    tolerance: Tolerance = None,
-    max_states: MaxStates = None,
+    request: Request,
     at: At = None,
     as_json: AsJson = False,
 ) -> None:
@@ -50,7 +37,6 @@ def solve(
     """
     from oddsworth.views.engine.solutions import solution_json, solution_report
 
-    request = Request(game, settings, maximize, minimize, policy, in_floats, tolerance, max_states)
     with working() as progress:
         start = request.solve(progress)
         solution = state_of(start, at)
@@ -58,14 +44,15 @@ def solve(
         view = (
             solution_json(solution, visited)
             if as_json
-            else solution_report(solution, visited, maximize or minimize)
+            else solution_report(solution, visited, request.maximize or request.minimize)
         )
     show(view)
 
 
 @app.command()
+@with_request_and_tolerance
 def advise(
-    game: GameName,
+    *,
     at: At = None,
     after: Annotated[
         list[str] | None,
@@ -73,20 +60,13 @@ def advise(
             metavar="LABEL", help="The rolls and moves so far this turn; may be repeated."
         ),
     ] = None,
-    settings: Settings = None,
-    maximize: Maximize = None,
-    minimize: Minimize = None,
-    policy: PolicyFiles = None,
-    in_floats: InFloats = False,
-    tolerance: Tolerance = None,
-    max_states: MaxStates = None,
+    request: Request,
     as_json: AsJson = False,
 ) -> None:
     """Rank the moves at a state, with their values."""
     from oddsworth.engine.decisions import next_decisions
     from oddsworth.views.engine.decisions import advice_json, advice_report
 
-    request = Request(game, settings, maximize, minimize, policy, in_floats, tolerance, max_states)
     with working() as progress:
         solution = state_of(request.solve(progress), at)
         paths = next_decisions(solution._analysis, solution._number, after or [])
@@ -96,67 +76,52 @@ def advise(
 
 
 @app.command("policy")
+@with_request
 def list_policy(
-    game: GameName,
+    *,
     limit: Annotated[int, typer.Option(metavar="N", help="List at most this many decisions.")] = 50,
-    settings: Settings = None,
-    maximize: Maximize = None,
-    minimize: Minimize = None,
-    policy: PolicyFiles = None,
-    in_floats: InFloats = False,
-    max_states: MaxStates = None,
+    request: Request,
     as_json: AsJson = False,
 ) -> None:
     """List the best move for each decision."""
     from oddsworth.views.engine.decisions import policy_json, policy_report
 
     limit = whole("--limit", limit, 1, 10**9)
-    request = Request(game, settings, maximize, minimize, policy, in_floats, None, max_states)
     with working() as progress:
         view = (policy_json if as_json else policy_report)(request.solve(progress), limit)
     show(view)
 
 
 @app.command()
+@with_request
 def lengths(
-    game: GameName,
+    *,
     outcome: Annotated[
         str | None, typer.Option(metavar="NAME", help="Count only the games that end this way.")
     ] = None,
     picture: Picture = None,
-    settings: Settings = None,
-    maximize: Maximize = None,
-    minimize: Minimize = None,
-    policy: PolicyFiles = None,
-    in_floats: InFloats = False,
-    max_states: MaxStates = None,
+    request: Request,
     at: At = None,
     as_json: AsJson = False,
 ) -> None:
     """Show how many turns games take: table, median, variance."""
     check_picture(picture)
-    request = Request(game, settings, maximize, minimize, policy, in_floats, None, max_states)
     with working() as progress:
         spread = state_of(request.solve(progress), at).lengths(outcome)
     _show_distribution(spread, "turns", outcome, picture, as_json)
 
 
 @app.command()
+@with_request
 def scores(
-    game: GameName,
+    *,
     picture: Picture = None,
-    settings: Settings = None,
-    maximize: Maximize = None,
-    minimize: Minimize = None,
-    policy: PolicyFiles = None,
-    in_floats: InFloats = False,
-    max_states: MaxStates = None,
+    request: Request,
     at: At = None,
     as_json: AsJson = False,
 ) -> None:
     """Show the chance of each final score."""
     check_picture(picture)
-    request = Request(game, settings, maximize, minimize, policy, in_floats, None, max_states)
     with working() as progress:
         spread = state_of(request.solve(progress), at).scores()
     _show_distribution(spread, "score", None, picture, as_json)
