@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL ?= $(BIN)/python -m pip install
 
-.PHONY: demo test lint bench books
+.PHONY: demo test lowest lint bench books
 
 demo: .venv/.has-web
 	$(BIN)/oddsworth solve little-cooperation
@@ -9,7 +10,17 @@ demo: .venv/.has-web
 	$(BIN)/oddsworth ayto play
 
 test: .venv/.has-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ONLY)
+
+# The tests again, on the oldest version of each dependency that pyproject.toml allows. Old
+# libraries use what their own newer dependencies deprecate, which is no fault of ours.
+# An old Starlette's test client needs httpx.
+lowest: .venv/.has-test
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
+	$(BIN)/uv pip install --quiet --python .venv-lowest --resolution lowest-direct \
+		--editable ".[test,notebooks]" "httpx==0.27.*"
+	NUMBA_CACHE_DIR=$(CURDIR)/.venv-lowest/kernels .venv-lowest/bin/pytest \
+		--numprocesses auto --maxprocesses 4 --dist loadfile -W ignore::DeprecationWarning $(ONLY)
 
 lint: .venv/.has-lint
 	$(BIN)/ruff check
@@ -28,6 +39,6 @@ $(BIN)/python:
 
 # One stamp for each extra, so that pip runs again only when the dependencies change.
 .venv/.has-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	$(INSTALL) --quiet --editable ".[$*]"
 	$(BIN)/python -m compileall -q src
 	@touch $@

@@ -51,3 +51,9 @@ def test_a_cached_kernel_is_renewed_when_a_callee_in_another_file_changes(tmp_pa
         (tmp_path / "callee.py").write_text(f"{header}@kernel\ndef inner():\n    return {number}\n")
         command = [sys.executable, "-B", "-c", "import caller; print(caller.outer())"]
         assert int(subprocess.check_output(command, cwd=tmp_path)) == number
+
+
+def test_two_processes_never_give_different_code_the_same_file(monkeypatch):
+    first = kernels._index(kernels.kernel(double))._data_name(1)
+    monkeypatch.setattr(kernels, "_WRITER", "another")
+    assert kernels._index(kernels.kernel(double))._data_name(1) != first
