@@ -23,7 +23,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Cast:
-    """Two sides; or, where anyone can match anyone, everyone on the left and nobody on the right."""
+    """Two sides; or, where anyone can match anyone, all on the left and nobody on the right."""
 
     left: tuple[str, ...]
     right: tuple[str, ...] = ()
