@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL ?= $(BIN)/python -m pip install
 
-.PHONY: demo test lowest lint bench books
+.PHONY: fuzz surface demo test lowest lint bench books
 
 demo: .venv/.has-web
 	$(BIN)/oddsworth solve little-cooperation
@@ -33,6 +33,12 @@ books: .venv/.has-test
 
 bench: .venv/.has-bench
 	$(BIN)/python -m benchmarks $(ONLY)
+
+fuzz: .venv/.has-fuzz
+	nice $(BIN)/python -m fuzz $(ONLY) --seconds $(or $(SECONDS_EACH),30)
+
+surface: .venv/.has-test
+	$(BIN)/python -m tests.surface.snapshot
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

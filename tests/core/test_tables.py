@@ -4,7 +4,8 @@ import pytest
 from openpyxl import Workbook
 
 from oddsworth import InputError, LimitError
-from oddsworth.core.tables import MOST_CELLS, MOST_UNPACKED, read_tables
+from oddsworth.core.tables import MOST_CELLS, read_tables
+from oddsworth.core.workbooks import MOST_UNPACKED
 
 
 @pytest.fixture

@@ -121,9 +121,10 @@ def _entries(band: _Band, table: Table, size: int) -> Iterator[Entry]:
     if not band.rows:
         yield Entry(where, " ".join(band.names.cells if band.names else ()), [])
         return
-    spans = _spans(band.rows)
+    spans, (top, *below) = _spans(band.rows), band.rows
     for span in spans:
-        rows = [Row(row.number, row.cells[span.start : span.stop]) for row in band.rows]
+        below = [row for row in below if len(row.cells) > span.start]
+        rows = [Row(row.number, row.cells[span.start : span.stop]) for row in (top, *below)]
         cells = [list(filter(None, row.cells)) for row in rows]
         name = None
         if cells[0] and _side_name(rows[0], size):

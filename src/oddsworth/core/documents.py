@@ -24,7 +24,7 @@ MOST_VALUES = 300_000
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = re.compile(rf"({_STRING})|//.*|/\*(?s:.*?)(?:\*/|\Z)")
 _LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
-_TOKEN = re.compile(rf"{_STRING}|[\[\]{{}}\n]|[^\s,:\[\]{{}}]+")
+JSON_TOKEN = re.compile(rf"{_STRING}|[\[\]{{}}\n]|[^\s,:\[\]{{}}]+")
 
 
 @dataclass(frozen=True)
@@ -189,7 +189,7 @@ def _read_json(text: str, tree: _Tree) -> None:
         return
     _check_json(text, tree.path)
     line = 1
-    for token in (found[0] for found in _TOKEN.finditer(text)):
+    for token in (found[0] for found in JSON_TOKEN.finditer(text)):
         if token == "\n":
             line += 1
         elif token in ("[", "{"):

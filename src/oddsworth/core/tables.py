@@ -2,25 +2,25 @@
 
 import csv
 import re
-import warnings
-import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import closing
-from io import BytesIO, StringIO
+from dataclasses import dataclass
+from io import StringIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from oddsworth.core.errors import InputError, LimitError
-from oddsworth.core.reading import decode, place, read_bytes
+from oddsworth.core.reading import MOST_BYTES, decode, place, read_bytes
+from oddsworth.core.text import shorten
+from oddsworth.core.workbooks import visible_sheets
 
 MOST_CELLS = 500_000
 MOST_ROWS = 50_000
 MOST_COLUMNS = 1_000
-MOST_UNPACKED = 20_000_000
 
 _DELIMITERS = "\t;,|"  # Ties go to the earliest: commas also turn up in names and decimals.
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _EXCEL_ROWS = 1_048_576
+_MOST_LINES = 1_500_000
 
 
 class Row(NamedTuple):
@@ -57,22 +57,40 @@ def parse_tables(content: bytes, path: Path) -> list[Table]:
         return _workbook(content, path)
     if content.startswith(_OLD_EXCEL):
         raise InputError(f"{path} is an old or locked Excel file. Save it as .xlsx or CSV.")
-    return [Table(str(path), "line", _tidy(_records(decode(content, path), path), path))]
+    return [Table(str(path), "line", _tidy(_records(decode(content, path), path), _Size(path)))]
 
 
-def _tidy(records: Iterable[tuple[int, list[str]]], path: Path) -> list[Row]:
+@dataclass
+class _Size:
+    """How much of a file has been read."""
+
+    path: Path
+    lines: int = 0
+    cells: int = 0
+    characters: int = 0  # A workbook can show one long text in every cell.
+
+    def add(self, record: list[str]) -> None:
+        self.lines += 1
+        _check(self.lines, _MOST_LINES, "rows, counting blank ones", self.path)
+        if record:
+            self.cells += len(record)
+            self.characters += sum(map(len, record))
+            _check(self.cells, MOST_CELLS, "cells", self.path)
+            _check(self.characters, MOST_BYTES, "characters", self.path)
+
+
+def _tidy(records: Iterable[tuple[int, list[str]]], size: _Size) -> list[Row]:
     """Rows without their padding, and without the blank ones."""
-    rows, size = [], 0
+    rows = []
     for number, record in records:
-        size += len(record)
-        _check(size, MOST_CELLS, "cells", path)
+        size.add(record)
         cells = [cell.replace("\u200b", "").strip() for cell in record]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
             rows.append(Row(number, tuple(cells)))
-            _check(len(cells), MOST_COLUMNS, "columns", path)
-            _check(len(rows), MOST_ROWS, "rows", path)
+            _check(len(cells), MOST_COLUMNS, "columns", size.path)
+            _check(len(rows), MOST_ROWS, "rows", size.path)
     return rows
 
 
@@ -108,41 +126,18 @@ def _delimiter(text: str) -> str:
 
 
 def _workbook(content: bytes, path: Path) -> list[Table]:
-    """Each visible sheet, with formulas read as the values last saved."""
-    from openpyxl import load_workbook
-
-    try:
-        _check_unpacked_size(content, path)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # They are about styles, which do not matter here.
-            book = load_workbook(BytesIO(content), read_only=True, data_only=True)
-            with closing(book):
-                sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-                return [_sheet(sheet, path, named=len(sheets) > 1) for sheet in sheets]
-    except LimitError:
-        raise
-    except Exception as error:  # A damaged workbook can raise nearly anything.
-        raise InputError(
-            f"{path} is not a readable workbook. Save it again as .xlsx or CSV."
-        ) from error
+    """Each visible sheet. The limits on size hold for all of them together."""
+    size = _Size(path)
+    with visible_sheets(content, path) as sheets:
+        return [_sheet(sheet, size, named=len(sheets) > 1) for sheet in sheets]
 
 
-def _check_unpacked_size(content: bytes, path: Path) -> None:
-    """Refuse a small archive that unpacks to a huge one."""
-    with zipfile.ZipFile(BytesIO(content)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
-            raise LimitError(
-                f"{path} unpacks to over the limit of {MOST_UNPACKED / 1e6:g} MB. "
-                "Save the sheet that matters as CSV."
-            )
-
-
-def _sheet(sheet: Any, path: Path, *, named: bool) -> Table:
+def _sheet(sheet: Any, size: _Size, *, named: bool) -> Table:
     """One sheet's rows as text."""
     sheet.reset_dimensions()  # The size that a file declares is often wrong.
     records = (
         (number, ["" if value is None else str(value) for value in values])
         for number, values in zip(range(1, _EXCEL_ROWS + 1), sheet.values, strict=False)
     )
-    source = f"{path}, sheet {sheet.title!r}" if named else str(path)
-    return Table(source, "row", _tidy(records, path))
+    source = f"{size.path}, sheet {shorten(sheet.title)!r}" if named else str(size.path)
+    return Table(source, "row", _tidy(records, size))

@@ -26,7 +26,10 @@ def read_cast(season: Field, keys: Mapping[str, Field]) -> Cast:
         raise LimitError(str(lists[-1].error(problem)))
     left, right = _names(lists[0]), _names(lists[1]) if "right" in keys else ()
     cast = Cast(left, right)
-    for group in keys["groups"].items("a group") if "groups" in keys else ():
+    groups = keys["groups"].items("a group") if "groups" in keys else []
+    if len(groups) > MOST_PEOPLE:
+        raise keys["groups"].error(f"{size} people cannot form {len(groups):,} groups. List fewer.")
+    for group in groups:
         cast = replace(cast, groups=(*cast.groups, _group(cast, group)))
     with (keys["groups"] if cast.groups else lists[-1]).blamed():
         _check_numbers(cast)

@@ -1,12 +1,11 @@
 """From names as people type them to the people of a cast, and back."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 from oddsworth.ayto.season.cast import Cast, Pair, Person, Side
 from oddsworth.core.errors import InputError, suggest
-from oddsworth.core.text import shorten
+from oddsworth.core.text import normalize, shorten
 
 SIDES: tuple[Side, Side] = ("left", "right")
 
@@ -16,12 +15,12 @@ _LOOKALIKES = str.maketrans("\u2018\u2019\u02bc\u2010\u2013\u0131", "'''--i")
 
 def tidy(name: str) -> str:
     """A name as it is shown: without stray spaces, and with its accents composed."""
-    return " ".join(unicodedata.normalize("NFC", name.translate(_UNSEEN)).split())
+    return " ".join(normalize("NFC", name.translate(_UNSEEN)).split())
 
 
 def key(name: str) -> str:
     """What all spellings of one name share, whatever their case and their Unicode form."""
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", name).casefold())
+    folded = normalize("NFKC", normalize("NFKD", name).casefold())
     return tidy(folded).translate(_LOOKALIKES).replace("i\u0307", "i")  # Turkish has four i's.
 
 
@@ -32,13 +31,17 @@ def side_of(cast: Cast, person: Person) -> Side:
 def called(cast: Cast, name: str) -> list[Person]:
     """Who has this name: one person, or one of each side. 'Alex (left)' tells those apart."""
     typed = key(name)
-    found = [person for person, known in enumerate(cast.names) if key(known) == typed]
+    found = _spelt(cast, typed)
     if not found and (marked := re.fullmatch(r"(.*?) ?\((left|right)\)", typed)):
-        found = [p for p in called(cast, marked[1]) if side_of(cast, p) == marked[2]]
+        found = [p for p in _spelt(cast, marked[1]) if side_of(cast, p) == marked[2]]
     if not found:
         advice = suggest(shorten(tidy(name)), cast.names, most=len(cast.names))
         raise InputError(f"nobody in the cast is called {shorten(name)!r}. {advice}")
     return found
+
+
+def _spelt(cast: Cast, typed: str) -> list[Person]:
+    return [person for person, known in enumerate(cast.names) if key(known) == typed]
 
 
 def person_of(cast: Cast, name: str, likely: Iterable[Side | None] = ()) -> Person:

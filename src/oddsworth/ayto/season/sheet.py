@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from oddsworth.ayto.season.fields import Field, node_of
 from oddsworth.ayto.season.names import SIDES, key
@@ -26,10 +27,14 @@ _USES = {  # The cells that each kind of row may fill, besides its day.
     "same_match": SIDES,
     "group_size": (*SIDES, "result"),
 }
-_CASTS = ("cast", "people")
 _MATCHES = {"match": "true", "1": "true", "no match": "false", "0": "false"}
 
-Lists = dict[str, list[Node]]
+
+class _Sides(NamedTuple):
+    """What groups and hints need to know of the cast."""
+
+    exist: bool
+    both_have: set[str]
 
 
 @dataclass(frozen=True)
@@ -85,10 +90,11 @@ def from_tables(tables: Sequence[Table], path: Path) -> Field:
     if len(found) > 1:
         raise InputError(f"{path} has a season on {len(found)} sheets. Hide all but one.")
     table, header = found[0]
-    season: Lists = {}
-    # The cast comes first, as groups and hints consult it.
-    for block in sorted(_blocks(_lines(table, header)), key=lambda b: b.kind not in _CASTS):
-        for name, node in _entries(block, season):
+    blocks = _blocks(_lines(table, header))
+    sides = _sides(blocks)
+    season: dict[str, list[Node]] = {}
+    for block in blocks:
+        for name, node in _entries(block, sides):
             season.setdefault(name, []).append(node)
     if not {"left", "right", "people"} & set(season):
         raise InputError(
@@ -115,7 +121,8 @@ def _columns(table: Table, header: Row) -> dict[str, int]:
     columns: dict[str, int] = {}
     for index, cell in enumerate(header.cells):
         if key(cell) in columns:
-            raise InputError(f"{table.place(header)}: two columns are called {cell!r}. Rename one.")
+            problem = f"two columns are called {shorten(cell)!r}. Rename one."
+            raise InputError(f"{table.place(header)}: {problem}")
         if key(cell) in _COLUMNS:
             columns[key(cell)] = index
     missing = [name for name in _COLUMNS if name not in columns]
@@ -166,7 +173,13 @@ def _plain(number: str) -> str:
     return re.sub(r"(?<=\d)[.,]0{1,2}$", "", key(number))
 
 
-def _entries(block: _Block, season: Lists) -> list[tuple[str, Node]]:
+def _sides(blocks: list[_Block]) -> _Sides:
+    cast = [block.lines[0] for block in blocks if block.kind == "cast"]
+    left, right = ({key(line[side]) for line in cast if line[side]} for side in SIDES)
+    return _Sides(all(block.kind != "people" for block in blocks), left & right)
+
+
+def _entries(block: _Block, sides: _Sides) -> list[tuple[str, Node]]:
     """What a block adds, and to which key of the season."""
     line = block.lines[0]
     match block.kind:
@@ -177,36 +190,35 @@ def _entries(block: _Block, season: Lists) -> list[tuple[str, Node]]:
         case "people":
             return [("people", line.node(line[side])) for side in SIDES if line[side]]
         case "group":
-            return [("groups", line.node(_group(line, season)))]
-    return [("events", line.node({"day": line["day"], **_event(block, season)}))]
+            return [("groups", line.node(_group(line, sides)))]
+    return [("events", line.node({"day": line["day"], **_event(block, sides)}))]
 
 
-def _group(line: _Line, season: Lists) -> dict[str, object]:
+def _group(line: _Line, sides: _Sides) -> dict[str, object]:
     """A name shows its own side; a question mark has the side of its column."""
-    sides = [side for side in SIDES if line[side]]
+    filled = [side for side in SIDES if line[side]]
     group: dict[str, object] = {"size": line["result"], "includes": line.names(*SIDES)}
-    if len(sides) == 1 and "people" not in season:
-        group["side"] = sides[0]
+    if len(filled) == 1 and sides.exist:
+        group["side"] = filled[0]
     return group
 
 
-def _hinted(line: _Line, season: Lists) -> list[str]:
+def _hinted(line: _Line, sides: _Sides) -> list[str]:
     """The names in a hint. If both sides have one, its column tells who is meant."""
-    left, right = ({key(str(node.value)) for node in season.get(side, ())} for side in SIDES)
     return [
-        f"{name} ({side})" if key(name) in left & right else name
+        f"{name} ({side})" if key(name) in sides.both_have else name
         for side in SIDES
         for name in line.names(side)
     ]
 
 
-def _event(block: _Block, season: Lists) -> dict[str, object]:
+def _event(block: _Block, sides: _Sides) -> dict[str, object]:
     line = block.lines[0]
     if block.kind == "same_match":
-        return {"same_match": _hinted(line, season)}
+        return {"same_match": _hinted(line, sides)}
     result = _result(block)
     if block.kind == "group_size":
-        return {"group_size": [*_hinted(line, season), result]}
+        return {"group_size": [*_hinted(line, sides), result]}
     if block.kind == "ceremony":
         return {"ceremony": [each.couple() for each in block.lines], "beams": result}
     answer = _plain(line["result"])

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from oddsworth.ayto.season.casting import read_cast
 from oddsworth.ayto.season.fields import Field, node_of
 from oddsworth.ayto.season.names import key
 from oddsworth.core.documents import Node
@@ -47,9 +48,11 @@ def from_sim_ayto(file: Field) -> Field:
         "title": _title(keys["frontmatter"].node) if "frontmatter" in keys else "",
         **_cast(keys),
         "groups": Node(keys["rule_set"].node.line, groups),
-        "events": _events(constraints, keys["setB"].names() if groups else []),
     }
-    return replace(file, node=node_of(season, file.node.line))
+    head = replace(file, node=node_of(season, file.node.line))
+    read_cast(head, head.keys(season))  # Every box goes through the cast, so refuse a vast one now.
+    events = _events(constraints, keys["setB"].names() if groups else [])
+    return replace(file, node=node_of({**season, "events": events}, file.node.line))
 
 
 def _require(owner: Field, keys: dict[str, Field], needed: tuple[str, ...]) -> dict[str, Field]:
@@ -193,8 +196,8 @@ class _Constraint:
         everyone, excluded = {key(one.text()): one.text() for one in sharers}, _spellings(names)
         if key(whose.text()) != key(name) or key(partner.text()) in excluded:
             raise exclude.error(
-                f"`exclude` can be read only as further partners that {name!r} does not have. "
-                "Give any other couple a box of its own, with `!Lights [0]`."
+                f"`exclude` can be read only as further partners that {shorten(name)!r} does not "
+                "have. Give any other couple a box of its own, with `!Lights [0]`."
             )
         for typed in (one.text() for one in names.names() if sharers):
             if key(typed) not in everyone:

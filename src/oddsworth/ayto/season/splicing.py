@@ -3,6 +3,7 @@
 A YAML library that loads and dumps would keep the comments, but not the user's layout.
 """
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from oddsworth.ayto.season.layout import block, inline
-from oddsworth.core.documents import is_json, without_comments
+from oddsworth.core.documents import JSON_TOKEN, is_json, without_comments
 from oddsworth.core.reading import decode, encoding_of
 
 _BREAK = re.compile(r"\r\n|\r|\n")
@@ -38,8 +39,8 @@ def with_event(content: bytes, path: Path, event: Mapping[str, Any]) -> bytes:
     encoding, text = encoding_of(content, path), decode(content, path)
     saved = content.decode(encoding)
     newline = found[0] if (found := _BREAK.search(saved)) else "\n"
-    if is_json(path):  # JSON is YAML too, but for its tabs and the odd characters in its strings.
-        text = re.sub(r"[^\n -~]", " ", without_comments(text))
+    if is_json(path):
+        text = without_comments(text).replace("\t", " ")
     for start, end, insert in _edits(text, event, is_json(path)):
         start, end = _offset(saved, text, start), _offset(saved, text, end)
         saved = saved[:start] + insert.replace("\n", newline) + saved[end:]
@@ -48,7 +49,7 @@ def with_event(content: bytes, path: Path, event: Mapping[str, Any]) -> bytes:
 
 def _edits(text: str, event: Mapping[str, Any], as_json: bool) -> list[_Edit]:
     """The changes to make, last first."""
-    root = _outline(text)
+    root = _json_outline(text) if as_json else _yaml_outline(text)
     keys = [(key.text or "").strip().lower() for key in root.parts[::2]]
     as_json = as_json or (root.in_brackets and text[root.parts[0].start] == '"')
     line = inline(event, as_json)
@@ -100,13 +101,28 @@ def _in_brackets(text: str, span: _Span, item: str) -> list[_Edit]:
     first, last = span.parts[0].start, span.parts[-1].end
     gap = "\n" + " " * _column(text, first) if "\n" in text[span.start : first] else " "
     # A comment beside the last item stays beside it.
-    if gap != " " and (rest := re.match(r" *(,?) *(#.*)?(?=\n)", text[last:])):
+    if gap != " " and (rest := re.match(r" *+(,?) *+(#.*)?(?=\n)", text[last:])):
         end = last + rest.end()
         return [_Edit(end, end, gap + item), _Edit(last, last, "" if rest[1] else ",")]
     return [_Edit(last, last, f",{gap}{item}")]
 
 
-def _outline(text: str) -> _Span:
+def _json_outline(text: str) -> _Span:
+    open_spans = [_Span(0, 0)]
+    for token in JSON_TOKEN.finditer(text):
+        if token[0] in ("[", "{"):
+            open_spans.append(_Span(*token.span(), in_brackets=True))
+        elif token[0] in ("]", "}"):
+            span = open_spans.pop()
+            span.end = token.end()
+            open_spans[-1].parts.append(span)
+        elif token[0] != "\n":
+            value = json.loads(token[0]) if token[0].startswith('"') else token[0]
+            open_spans[-1].parts.append(_Span(*token.span(), value))
+    return open_spans[0].parts[0]
+
+
+def _yaml_outline(text: str) -> _Span:
     from ruamel.yaml import YAML
 
     open_spans = [_Span(0, 0)]

@@ -1,0 +1,1 @@
+"""Fuzzing of the board and season readers: `make fuzz`."""

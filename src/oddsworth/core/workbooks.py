@@ -1,0 +1,77 @@
+"""The values in an xlsx file. A small archive can hold a vast amount of work, so it is metered."""
+
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+from typing import IO, Any
+from zipfile import ZipFile, ZipInfo
+
+from oddsworth.core.errors import InputError, LimitError
+
+MOST_UNPACKED = 20_000_000
+MOST_ELEMENTS = 2_000_000
+
+_CURE = "Save the sheet that matters as CSV."
+_CELL_PART = re.compile(rb"<(?:\w{1,9}:)?(?:[cvft]|is)[ />]")
+_DEARER = 8  # A style, a row or a shared string takes this much longer to read than a cell.
+_MOST_OPENINGS = 4  # openpyxl opens a sheet twice. Many sheets that share a part would never end.
+
+
+@contextmanager
+def visible_sheets(content: bytes, path: Path) -> Iterator[list[Any]]:
+    """openpyxl's sheets, with formulas read as the values last saved."""
+    from openpyxl.reader.excel import ExcelReader
+
+    try:
+        with _Archive(content, path) as archive, warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # They are about styles, which do not matter here.
+            reader = ExcelReader(BytesIO(content), read_only=True, data_only=True, keep_links=False)
+            reader.archive = archive
+            reader.read()
+            yield [sheet for sheet in reader.wb.worksheets if sheet.sheet_state == "visible"]
+    except LimitError:
+        raise
+    except Exception as error:  # A damaged workbook can raise nearly anything.
+        raise InputError(
+            f"{path} is not a readable workbook. Save it again as .xlsx or CSV."
+        ) from error
+
+
+class _Archive(ZipFile):
+    """Weighs each part before it is parsed."""
+
+    def __init__(self, content: bytes, path: Path) -> None:
+        super().__init__(BytesIO(content))
+        self.path, self.elements = path, 0
+        self.openings: Counter[str] = Counter()
+        if sum(part.file_size for part in self.infolist()) > MOST_UNPACKED:
+            raise LimitError(
+                f"{path} unpacks to over the limit of {MOST_UNPACKED / 1e6:g} MB. {_CURE}"
+            )
+
+    def open(self, name: str | ZipInfo, *_: Any, **__: Any) -> IO[bytes]:
+        part = name if isinstance(name, ZipInfo) else self.getinfo(name)
+        with super().open(part) as file:
+            content = file.read(part.file_size)
+        self.openings[part.filename] += 1
+        if self.openings[part.filename] > _MOST_OPENINGS:
+            raise ValueError(f"{part.filename} serves as many parts")
+        if self.openings[part.filename] == 1:
+            self._weigh(content.replace(b"\0", b""))  # XML may be in UTF-16.
+        return BytesIO(content)
+
+    def _weigh(self, xml: bytes) -> None:
+        if b"<!ENTITY" in xml:  # No spreadsheet writes them, and they can multiply its size.
+            raise ValueError("it defines entities")
+        elements = xml.count(b"<") - xml.count(b"</")
+        if elements <= MOST_ELEMENTS:
+            elements += (_DEARER - 1) * (elements - len(_CELL_PART.findall(xml)))
+        self.elements += elements
+        if self.elements > MOST_ELEMENTS:
+            raise LimitError(
+                f"{self.path} is over the limit of {MOST_ELEMENTS:,} XML elements. {_CURE}"
+            )
