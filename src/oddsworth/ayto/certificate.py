@@ -1,25 +1,30 @@
 """A strategy's exact record against every secret, and several strategies side by side."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
-from itertools import tee
 from math import factorial
 from time import process_time
 
+import numpy as np
+
 from oddsworth.ayto import walk
-from oddsworth.ayto.matchings import Seating, unpack
+from oddsworth.ayto.matchings import Seating, pack, unpack
 from oddsworth.ayto.plugging import AnyStrategy
 from oddsworth.ayto.position import Position
 from oddsworth.ayto.rankings import NAMES
 from oddsworth.ayto.strategy import Strategy
+from oddsworth.core.checkpoints import Checkpoint, File, digest
+from oddsworth.core.crews import crew_of
 from oddsworth.core.display import Plotted
 from oddsworth.core.errors import InputError, whole
-from oddsworth.core.work import Progress, quiet, run_chunks
+from oddsworth.core.work import AnyExecutor, Progress, Workers, quiet, run_chunks
 
 _MOST_LISTED = 1_000_000
+_WITNESSES = 16  # The games whose moves tell one strategy from another in a checkpoint.
 _COMPARED = ("random", "entropy", "minimax", "safe", "quick")
 _OPTIMAL_COUPLES = 5  # Up to here, `optimal` is quick enough to join a comparison unasked.
 
@@ -38,7 +43,7 @@ class Certificate(Plotted):
     lost_secrets: tuple[Seating, ...] = field(default=(), repr=False)
     """As many of the lost secrets as were asked for."""
     seconds: float = field(default=0, compare=False)
-    """The processor time that the walk took, over all cores. This alone varies between runs."""
+    """This process's time on the walk, over all cores. This alone varies between runs."""
 
     @property
     def secrets(self) -> int:
@@ -90,13 +95,21 @@ def certify(
     solver_seed: int = 0,
     list_lost: int = 0,
     workers: int | None = None,
+    executor: AnyExecutor | None = None,
+    checkpoint: File | None = None,
     progress: Progress = quiet,
 ) -> Certificate:
-    """Play the `Solver`'s moves against every secret, and list up to `list_lost` of those lost."""
+    """Play the `Solver`'s moves against every secret, and list up to `list_lost` of those lost.
+
+    An `executor` does the work in place of this machine's threads. A `checkpoint` file keeps the
+    progress, and a later call with the same arguments carries on from it.
+    """
     list_lost = whole("The number of lost secrets to list", list_lost, 0, _MOST_LISTED)
     plan = Strategy.of(couples, days, strategy, solver_seed, search)
-    plan.forewarn(factorial(plan.couples))
-    return _certify(plan, list_lost, workers, progress)
+    crew = crew_of(workers, executor)
+    if executor is None:
+        plan.forewarn(factorial(plan.couples))
+    return _certify(plan, list_lost, crew, progress, checkpoint)
 
 
 def compare(
@@ -135,33 +148,74 @@ def _warmed(plan: Strategy) -> Strategy:
     return plan
 
 
-def _certify(plan: Strategy, listed: int, workers: int | None, progress: Progress) -> Certificate:
-    started, secrets = process_time(), factorial(plan.couples)
-    parts, again = tee(walk.chunks(plan, walk.Branch(Position(plan.couples))))
-    ended: Counter[int] = Counter()
-    losing: list[walk.Part] = []
-    lost = 0
-    for endings in run_chunks(partial(walk.endings, plan), parts, workers):
-        part = next(again)
-        ended.update(endings)
-        if lost < listed and max(endings) > plan.days:
-            losing.append(part)
-            lost += sum(games for day, games in endings.items() if day > plan.days)
-        progress(f"Certifying {plan.name}", ended.total(), secrets)
-    seconds = process_time() - started
+def _certify(
+    plan: Strategy, listed: int, workers: Workers, progress: Progress, file: File | None = None
+) -> Certificate:
+    started = process_time()
+    with _checkpoint(file, plan, listed) as kept:
+        ended, lost = _walk(plan, listed, workers, progress, kept)
     wins = {day: ended[day] for day in sorted(ended) if day <= plan.days}
     late = {day: ended[day] for day in sorted(ended) if day > plan.days}
-    found = _lost_secrets(plan, losing, workers, progress)[:listed]
-    named = tuple(sorted(unpack(secret, plan.couples) for secret in found))
     settings = plan.couples, plan.days, plan.name, plan.search, plan.seed
-    return Certificate(*settings, wins, late, named, seconds)
+    return Certificate(*settings, wins, late, tuple(sorted(lost)), process_time() - started)
 
 
-def _lost_secrets(
-    plan: Strategy, losing: list[walk.Part], workers: int | None, progress: Progress
-) -> list[int]:
-    found: list[int] = []
-    for done, lost in enumerate(run_chunks(partial(walk.lost_in, plan), losing, workers), 1):
-        found += lost
-        progress("Listing lost secrets", done, len(losing))
-    return found
+def _walk(
+    plan: Strategy, listed: int, workers: Workers, progress: Progress, kept: Checkpoint
+) -> tuple[Counter[int], tuple[Seating, ...]]:
+    """The games by their last day, and the first `listed` secrets lost."""
+    ended = Counter(dict(kept.state.get("days", ())))
+    lost = tuple(map(tuple, kept.state.get("lost", ())))
+    secrets = factorial(plan.couples)
+    if ended:
+        logging.getLogger("oddsworth").info(
+            f"Resuming with {ended.total():,} of {secrets:,} secrets done."
+        )
+    kept.note(days=sorted(ended.items()), lost=lost)
+    parts = walk.chunks(plan, walk.Branch(Position(plan.couples)), ended.total())
+    # Drawn lazily, so chunks stop listing soon after the list is full.
+    chunks = ((bundle, listed - len(lost)) for bundle in walk.bundles(plan, parts))
+    for endings, found in run_chunks(partial(_finish, plan), chunks, workers):
+        ended.update(endings)
+        lost += tuple(unpack(secret, plan.couples) for secret in found[: listed - len(lost)])
+        kept.note(days=sorted(ended.items()), lost=lost)
+        progress(f"Certifying {plan.name}", ended.total(), secrets)
+    return ended, lost
+
+
+def _finish(plan: Strategy, chunk: tuple[list[walk.Part], int]) -> tuple[Counter[int], list[int]]:
+    """How some parts' games end, and as many of their lost secrets as are wanted."""
+    parts, wanted = chunk
+    ended: Counter[int] = Counter()
+    lost: list[int] = []
+    for part in parts:
+        ended.update(endings := walk.endings(plan, part))
+        if len(lost) < wanted and max(endings) > plan.days:
+            lost += walk.lost_in(plan, part)
+    return ended, lost[:wanted]
+
+
+def _checkpoint(file: File | None, plan: Strategy, listed: int) -> Checkpoint:
+    arguments = {
+        "couples": plan.couples,
+        "days": plan.days,
+        "strategy": plan.name,
+        "search": plan.search,
+        "solver_seed": plan.seed,
+        "list_lost": listed,
+    }
+    if file is not None:
+        Checkpoint(file, "ayto certify", arguments)  # Refuse what can be refused without playing.
+        arguments["method"] = _method(plan)
+    return Checkpoint(file, "ayto certify", arguments)
+
+
+def _method(plan: Strategy) -> str:
+    """A fingerprint of how the strategy plays, so that two strategies' counts are never added."""
+    people = range(plan.couples)
+    secrets = [
+        pack(tuple(sorted(people, key=lambda person: digest([game, person]))))
+        for game in range(_WITNESSES)
+    ]
+    games = walk.Branch(Position(plan.couples), np.array(secrets, np.int64))
+    return digest([plan.text, *walk.questions(plan, games)])

@@ -42,6 +42,14 @@ class _Custom(Strategy):
     source: Any = None
     code: Any = field(default=None, compare=False)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Plain pickle cannot copy code, so another process must load the file for itself."""
+        return Strategy.of, (self.couples, self.days, self.source, self.seed, self.search)
+
+    def reduce_with_code(self) -> tuple[Any, ...]:
+        """For a parcel, which can copy code, and goes where the file is not."""
+        return partial(type(self), **vars(self)), ()
+
     @property
     def text(self) -> str:
         if isinstance(self.source, str):

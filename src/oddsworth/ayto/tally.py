@@ -10,10 +10,11 @@ from oddsworth.ayto.drawing import draw_secrets
 from oddsworth.ayto.plugging import AnyStrategy
 from oddsworth.ayto.position import Position
 from oddsworth.ayto.strategy import Strategy
+from oddsworth.core.crews import crew_of
 from oddsworth.core.display import Plotted
 from oddsworth.core.errors import whole
-from oddsworth.core.numbers import Estimate, estimate_mean, estimate_share
-from oddsworth.core.work import Progress, quiet, run_chunks, settle_seed
+from oddsworth.core.numbers import Estimate, estimate_counted, estimate_share
+from oddsworth.core.work import AnyExecutor, Progress, quiet, run_chunks, settle_seed
 
 _BATCH = 1_000_000  # Secrets held at a time.
 
@@ -44,9 +45,7 @@ class Tally(Plotted):
     @property
     def days_to_win(self) -> Estimate | None:
         """The mean length of a game that is won, or None with fewer than two wins to go by."""
-        total = sum(day * games for day, games in self.wins.items())
-        squares = sum(day * day * games for day, games in self.wins.items())
-        return estimate_mean(total, squares, self.won)
+        return estimate_counted(self.wins)
 
 
 def play_many(
@@ -59,14 +58,17 @@ def play_many(
     seed: int | None = None,
     solver_seed: int = 0,
     workers: int | None = None,
+    executor: AnyExecutor | None = None,
     progress: Progress = quiet,
 ) -> Tally:
-    """Play the `Solver`'s moves against secrets drawn by `seed`, on all cores by default."""
+    """Play the `Solver`'s moves against secrets drawn by `seed`, on all cores or an `executor`."""
     games, seed = whole("games", games, 1), settle_seed(seed)
     plan = Strategy.of(couples, days, strategy, solver_seed, search)
-    plan.forewarn(games)
+    crew = crew_of(workers, executor)
+    if executor is None:
+        plan.forewarn(games)
     ended: Counter[int] = Counter()
-    for endings in run_chunks(partial(walk.endings, plan), _chunks(plan, games, seed), workers):
+    for endings in run_chunks(partial(walk.endings, plan), _chunks(plan, games, seed), crew):
         ended.update(endings)
         progress("Playing", ended.total(), games)
     wins = {day: ended[day] for day in sorted(ended) if day <= plan.days}

@@ -5,14 +5,14 @@ finishes any one part, in any thread or process.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from oddsworth.ayto.matchings import Clue, Matchings, Question, admissible, sift
+from oddsworth.ayto.matchings import Clue, Matchings, Question, admissible, pack, sift
 from oddsworth.ayto.position import Position
 from oddsworth.ayto.strategy import Strategy
 
@@ -43,18 +43,48 @@ class Ending(NamedTuple):
 
     day: int
     games: int
+    secret: int | None = None
+    """The packed matching, where a ceremony has just found it."""
 
 
 Part: TypeAlias = Branch | Ending
 
 
-def chunks(plan: Strategy, part: Part) -> Iterator[Part]:
-    """Play on until each branch is quick to finish."""
-    if isinstance(part, Ending) or _is_small(plan, part):
+def chunks(plan: Strategy, part: Part, skip: int = 0) -> Iterator[Part]:
+    """Play on until each branch is quick to finish, leaving out the first `skip` games.
+
+    The order of the games does not depend on the size of the parts, so `skip` outlives tuning.
+    """
+    if skip and skip >= part.games:
+        return
+    if isinstance(part, Ending) or (not skip and _is_small(plan, part)):
         yield part
-    else:
-        for smaller in _play_day(plan, part):
-            yield from chunks(plan, smaller)
+        return
+    for smaller in _play_day(plan, part):
+        yield from chunks(plan, smaller, skip)
+        skip = max(skip - smaller.games, 0)
+
+
+def bundles(plan: Strategy, parts: Iterable[Part]) -> Iterator[list[Part]]:
+    """Neighbouring parts together, since most are too small to be worth sending alone."""
+    bundle: list[Part] = []
+    games = 0
+    for part in parts:
+        if bundle and games + part.games > plan.piece:
+            yield bundle
+            bundle, games = [], 0
+        bundle.append(part)
+        games += part.games
+    if bundle:
+        yield bundle
+
+
+def questions(plan: Strategy, branch: Branch) -> Iterator[int]:
+    """The booth and the ceremony of each day that some game outlasts, as sets of couples."""
+    for part in _play_day(plan, branch):
+        if isinstance(part, Branch):
+            yield from (int(clue.question.asked) for clue in part.clues[-2:])
+            yield from questions(plan, part)
 
 
 def endings(plan: Strategy, part: Part) -> Counter[int]:
@@ -72,7 +102,7 @@ def endings(plan: Strategy, part: Part) -> Counter[int]:
 def lost_in(plan: Strategy, part: Part) -> list[int]:
     """The packed matchings of a whole branch that are not won by the last day."""
     if isinstance(part, Ending):
-        return []
+        return [part.secret] if part.day > plan.days and part.secret is not None else []
     if part.now.day > plan.days:
         return [int(matching) for matching in part.now.matchings()]
     wins = plan.finish(part.now)
@@ -101,7 +131,7 @@ def _play_day(plan: Strategy, branch: Branch) -> Iterator[Part]:
         ceremony = Question.of(enumerate(seating))
         for beams, same in _by_answer(ceremony, alike, evening):
             if beams == plan.couples:
-                yield Ending(evening.day, 1 if same is None else len(same))
+                yield Ending(evening.day, 1 if same is None else len(same), pack(seating))
             elif same is not None and evening.day == plan.days:
                 yield Ending(evening.day + 1, len(same))
             else:

@@ -12,7 +12,7 @@ from oddsworth.bingo.palette import Ints, Sketch
 from oddsworth.bingo.search import Search
 from oddsworth.bingo.timing import Timer
 from oddsworth.core.numbers import Estimate, estimate_share
-from oddsworth.core.work import Progress, stream
+from oddsworth.core.work import Progress, crew_in, stream
 
 Shares: TypeAlias = dict[Board, Estimate | float]
 
@@ -39,14 +39,16 @@ def challenge(
     practice = field_games(masks, masks[:0], table, key, _MOST_GAMES, solo.workers)
     ends = np.concatenate([ends for ends, _ in timer.until(practice, _PRACTICE)])
     length = min(float(ends[:, 0].mean()), 4 * palette.rules.size / float(palette.ease.max()))
-    search = replace(solo, judge=Referee(palette, table, key, ends, length))
+    # The practice games are too bulky to send with each climb, so the climbs stay here.
+    threads = None if crew_in(solo.workers) else solo.workers
+    search = replace(solo, judge=Referee(palette, table, key, ends, length), workers=threads)
     starts = timer.last(fast, _WARM_UP) + list(dict.fromkeys(rivals))[:_FIELD_STARTS]
     hall = [s for s in timer.last(search.rounds(starts), _SEARCH) if palette.board(s).can_win]
     if len(field) == 1 and palette.rules.size <= 3:
         return _duels([palette.board(sketch) for sketch in hall], field[0], solo.top), 0
     chosen = timer.last(search.finals(hall), _FINALS)[: solo.top]
     scoring = Timer(seconds * (1 - _FINALS), progress, "Scoring on fresh games")
-    return _fresh_shares(search, chosen, masks, key_from(luck), scoring)
+    return _fresh_shares(solo, chosen, masks, key_from(luck), scoring)
 
 
 def _duels(boards: list[Board], rival: Board, top: int) -> Shares:

@@ -13,13 +13,15 @@ from oddsworth.bingo.board import Board
 from oddsworth.bingo.field import Boards, field_of
 from oddsworth.bingo.palette import Palette, Sketch, palette_of
 from oddsworth.bingo.picks import Best, Pick
-from oddsworth.bingo.proof import check_provable
+from oddsworth.bingo.proof import check_provable, checkpoint_of
 from oddsworth.bingo.proof import prove as prove_fastest
 from oddsworth.bingo.rules import STANDARD, Rules
 from oddsworth.bingo.solo import rolls_of
 from oddsworth.bingo.timing import Timer
+from oddsworth.core.checkpoints import Checkpoint, File
+from oddsworth.core.crews import crew_of
 from oddsworth.core.errors import InputError, whole
-from oddsworth.core.work import Progress, quiet, settle_seed
+from oddsworth.core.work import AnyExecutor, Progress, Workers, quiet, settle_seed
 
 if TYPE_CHECKING:
     from oddsworth.bingo.search import Search
@@ -41,6 +43,8 @@ def best(
     rules: Rules | None = None,
     seed: int | None = None,
     workers: int | None = None,
+    executor: AnyExecutor | None = None,
+    checkpoint: File | None = None,
     progress: Progress = quiet,
 ) -> Best:
     """Find the board with the fewest expected rolls, or the largest share `against` a field.
@@ -48,16 +52,22 @@ def best(
     `prove` checks the answer against every board there is. `top` lists that many distinct boards,
     or as many as were found. The search takes `time` seconds: by default 10 against a field, and
     otherwise a fixed number of steps, so that the `seed` alone decides the result.
+
+    An `executor` does the work in place of this machine's threads. A `checkpoint` file keeps a
+    proof's progress, and a later call with the same arguments carries on from it.
     """
-    top, seed = whole("top", top, 1, MOST_TOP), settle_seed(seed)
-    _check_request(against is not None, prove, time)
+    top, seed = whole("top", top, 1, MOST_TOP), None if seed is None else settle_seed(seed)
+    _check_request(against is not None, prove, time, checkpoint)
     field = [] if against is None else list(field_of(against, rules).values())
     if against is not None and not field:
         raise InputError("There are no boards to play against. Give some, or leave the field out.")
     palette = palette_of(field[0].rules if field else rules or STANDARD)
     if prove:
         check_provable(palette)
-    search = _solo_search(palette, top, seed, workers)
+        kept = checkpoint_of(checkpoint, palette, top, seed)
+        return _proved(palette, top, kept, crew_of(workers, executor), progress)
+    seed = settle_seed(seed)
+    search = _solo_search(palette, top, seed, crew_of(workers, executor))
     if rivals := [board for board in field if board.can_win]:
         from oddsworth.bingo.challenge import challenge
 
@@ -65,15 +75,26 @@ def best(
         picks = [replace(pick, share=shares[pick.board]) for pick in _picks(list(shares), progress)]
         return _best(picks, seed, games=games)
     boards = [palette.board(sketch) for sketch in _fastest(search, time, progress)]
-    if prove:
-        ranked = prove_fastest(palette, boards, top, workers, progress)
-        return _best([Pick(board=b, rolls=rolls) for rolls, b in ranked], seed, proved=True)
     picks = _picks([board for board in boards if board.can_win][:top], progress)
     picks.sort(key=lambda pick: pick.rolls if isinstance(pick.rolls, Fraction) else 0)
     return _best([replace(pick, share=Fraction(1)) for pick in picks] if field else picks, seed)
 
 
-def _check_request(has_field: bool, prove: bool, time: object) -> None:
+def _proved(
+    palette: Palette, top: int, kept: Checkpoint, workers: Workers, progress: Progress
+) -> Best:
+    """Search for boards to set the bar, unless the checkpoint has one, and then prove."""
+    seed = kept.arguments["seed"] = settle_seed(kept.arguments["seed"])
+    known = []
+    if not kept.state:
+        known = _fastest(_solo_search(palette, top, seed, workers), None, progress)
+    ranked = prove_fastest(palette, map(palette.board, known), top, workers, progress, kept)
+    return _best([Pick(board=b, rolls=rolls) for rolls, b in ranked], seed, proved=True)
+
+
+def _check_request(has_field: bool, prove: bool, time: object, checkpoint: File | None) -> None:
+    if checkpoint is not None and not prove:
+        raise InputError("Only a proof keeps a checkpoint. Add --prove or leave out --checkpoint.")
     if prove and has_field:
         raise InputError(
             "Only the fastest board can be proved, not the best against a field. "
@@ -85,7 +106,7 @@ def _check_request(has_field: bool, prove: bool, time: object) -> None:
         raise InputError("A proof cannot stop early. Leave out --time or --prove.")
 
 
-def _solo_search(palette: Palette, top: int, seed: int, workers: int | None) -> Search:
+def _solo_search(palette: Palette, top: int, seed: int, workers: Workers) -> Search:
     from oddsworth.bingo.judges import solo_judge
     from oddsworth.bingo.search import Search
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from oddsworth.bingo import trial_kernels as trials
 from oddsworth.bingo.layouts import Layouts, Sets, layouts_of, lines_held
 from oddsworth.bingo.palette import Floats, Ints, Palette, Sketch
 from oddsworth.bingo.proof_kernels import mean_rolls, survivors
-from oddsworth.core.work import run_chunks
+from oddsworth.core.work import Workers, run_chunks
 
 _ROLLS_A_CHUNK = 3_000_000
 _LONGEST_GAME = 100_000
@@ -34,6 +34,10 @@ class Calculator:
     unfinished: Sets
     layouts: Layouts
     exact = True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The layouts take megabytes, so another process works them out for itself."""
+        return calculator_of, (self.palette,)
 
     def __call__(self, sketches: Ints, effort: int, luck: np.random.Generator) -> Floats:
         return self.rolls(sketches)
@@ -119,7 +123,7 @@ def key_from(luck: np.random.Generator) -> int:
 
 
 def field_games(
-    field: Ints, rivals: Ints, table: trials.Table, key: int, most: int, workers: int | None
+    field: Ints, rivals: Ints, table: trials.Table, key: int, most: int, workers: Workers
 ) -> Iterator[tuple[Ints, Floats]]:
     """Chunk by chunk, the ends of up to `most` games, and each rival's wins had it joined."""
     length = trials.play_field(field, table, key, most, 8)[:, 0].mean()

@@ -1,24 +1,26 @@
-"""The fastest boards of all, by exhaustive bounding. docs/bingo-best.md says why it is right."""
+"""The fastest boards of all, by exhaustive bounding. docs/methods.md says why it is right."""
 
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from fractions import Fraction
 from functools import partial
 from itertools import chain, compress, islice, permutations, product
 from math import comb
+from threading import Lock
 from typing import TypeAlias
 
 import numpy as np
 
 from oddsworth.bingo.board import Board
-from oddsworth.bingo.layouts import Layouts, layouts_of
+from oddsworth.bingo.layouts import layouts_of
 from oddsworth.bingo.likeness import canonical
 from oddsworth.bingo.palette import Flags, Ints, Palette, Sketch
 from oddsworth.bingo.solo import expected_rolls
+from oddsworth.core.checkpoints import Checkpoint, File, digest
 from oddsworth.core.errors import LimitError
-from oddsworth.core.work import Progress, cores, quiet, run_chunks
+from oddsworth.core.work import Progress, Workers, cores, crew_in, quiet, run_chunks
 
 LARGEST_SIZE = 3
 MOST_HANDS = 100_000_000
@@ -27,6 +29,7 @@ MOST_TIES = 200_000
 _SLACK = 1e-8  # Of the bar. Rounding moves a bound by less than a tenth of this.
 _HANDS_A_CHUNK = 2048
 _HANDS_A_SECOND = 100_000  # On one core, roughly: only the forecast uses it.
+_LAYING_OUT = Lock()  # One thread builds the tables, and the others wait for them.
 _SEARCH_INSTEAD = "Search without --prove, or use fewer numbers."
 
 Kin: TypeAlias = list[list[int]]
@@ -48,22 +51,33 @@ def check_provable(palette: Palette) -> None:
         )
 
 
+def checkpoint_of(file: File | None, palette: Palette, top: int, seed: int | None) -> Checkpoint:
+    """A proof's checkpoint. The numbers swept, in their order, give a count of hands its sense."""
+    swept = [palette.numbers[number] for number in _needed(_kin(palette), palette.squares)]
+    arguments = {**asdict(palette.rules), "top": top, "seed": seed, "method": digest(swept)}
+    return Checkpoint(file, "bingo best --prove", arguments)
+
+
 def prove(
     palette: Palette,
     known: Iterable[Board],
     top: int,
-    workers: int | None = None,
+    workers: Workers = None,
     progress: Progress = quiet,
+    kept: Checkpoint | None = None,
 ) -> list[tuple[Fraction, Board]]:
     """The `top` fastest distinct boards and their rolls; fewer only if no more can win.
 
     The `known` boards set the bar. They decide how long the proof takes, never its result.
+    A checkpoint that has begun has its bar already.
     """
     kin = _kin(palette)
-    bar = _bar(palette, known, top) * (1 + _SLACK)
+    with kept or checkpoint_of(None, palette, top, None) as kept:
+        if not kept.state:
+            kept.note(bar=_bar(palette, known, top) * (1 + _SLACK), hands=0, boards=())
+        sketches = _near_ties(_sweep(palette, kin, kept, workers, progress), palette, top)
     ties: dict[Fraction, list[Sketch]] = {}
     settled: dict[frozenset[tuple[int, int]], Fraction | None] = {}
-    sketches = _near_ties(_sweep(palette, kin, bar, workers, progress), palette, top)
     for done, sketch in enumerate(sketches, 1):
         if (play := _play_of(sketch, palette)) not in settled:
             settled[play] = expected_rolls(palette.board(sketch))
@@ -83,31 +97,34 @@ def _bar(palette: Palette, known: Iterable[Board], top: int) -> float:
 
 
 def _sweep(
-    palette: Palette, kin: Kin, bar: float, workers: int | None, progress: Progress
+    palette: Palette, kin: Kin, kept: Checkpoint, workers: Workers, progress: Progress
 ) -> list[Sketch]:
     """Every board within the bar, but for turns and exchanges of kin."""
     needed = _needed(kin, palette.squares)
     followers = {number for group in kin for number in group[1:]}
     follows = np.array([number in followers for number in needed])
     hands = _hands(len(needed), palette.squares)
-    _forecast(hands, workers or cores())
-    narrow = replace(palette, marks=palette.marks[needed])
-    layouts = layouts_of(palette.squares, palette.rules._line_masks)
-    work = partial(_sweep_chunk, narrow, follows, layouts, bar)
-    found: list[Sketch] = []
-    for done, more in enumerate(run_chunks(work, range(0, hands, _HANDS_A_CHUNK), workers), 1):
-        found += map(tuple, np.array(needed)[more].tolist())
-        _check_ties(len(found))
-        progress("Bounding hands", min(done * _HANDS_A_CHUNK, hands), hands)
-    return found
+    bar, start, boards = kept.state["bar"], kept.state["hands"], tuple(kept.state["boards"])
+    if start:
+        logging.getLogger("oddsworth").info(f"Resuming with {start:,} of {hands:,} hands done.")
+    _forecast(hands - start, workers)
+    work = partial(_sweep_chunk, replace(palette, marks=palette.marks[needed]), follows, bar)
+    numbers, firsts = np.array(palette.numbers)[needed], range(start, hands, _HANDS_A_CHUNK)
+    for first, more in zip(firsts, run_chunks(work, firsts, workers), strict=True):
+        boards += tuple(numbers[more].tolist())
+        _check_ties(len(boards))
+        done = min(first + _HANDS_A_CHUNK, hands)
+        kept.note(bar=bar, hands=done, boards=boards)
+        progress("Bounding hands", done, hands)
+    return [tuple(map(palette.numbers.index, board)) for board in boards]
 
 
-def _sweep_chunk(
-    palette: Palette, follows: Flags, layouts: Layouts, bar: float, first: int
-) -> Ints:
+def _sweep_chunk(palette: Palette, follows: Flags, bar: float, first: int) -> Ints:
     """The boards within the bar among one chunk of hands."""
     from oddsworth.bingo.proof_kernels import survivors
 
+    with _LAYING_OUT:
+        layouts = layouts_of(palette.squares, palette.rules._line_masks)
     count = min(_HANDS_A_CHUNK, _hands(len(follows), palette.squares) - first)
     hand = np.array(_hand(first, len(follows), palette.squares), np.int64)
     found = np.empty((MOST_TIES, palette.squares), np.int64)
@@ -134,8 +151,10 @@ def _check_ties(count: int) -> None:
         )
 
 
-def _forecast(hands: int, workers: int) -> None:
-    if (seconds := hands / _HANDS_A_SECOND / min(workers, cores())) >= 3:
+def _forecast(hands: int, workers: Workers) -> None:
+    threads = min(workers, cores()) if isinstance(workers, int) else cores()
+    crew = crew_in(workers)
+    if (seconds := hands / _HANDS_A_SECOND / (crew.width() if crew else threads)) >= 3:
         wait = f"{seconds:.0f} seconds" if seconds < 100 else f"{seconds / 60:.0f} minutes"
         logging.getLogger("oddsworth").info(
             f"The proof covers {hands:,} hands of numbers: expect roughly {wait}."

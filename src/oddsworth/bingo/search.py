@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, count
 from math import inf
+from typing import Any
 
 import numpy as np
 
 from oddsworth.bingo.judges import Calculator, Judge
 from oddsworth.bingo.palette import Ints, Palette, Sketch
-from oddsworth.core.work import run_chunks, stream
+from oddsworth.core.work import Workers, run_chunks, stream
 
 _CLIMBS = 8  # In a round.
 _HALL = 12  # The least number of boards that it keeps.
@@ -27,7 +28,11 @@ class Search:
     judge: Judge
     top: int
     seed: int
-    workers: int | None
+    workers: Workers
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A climb travels to a worker without the crew that sent it."""
+        return Search, (self.palette, self.judge, self.top, self.seed, None)
 
     def rounds(self, starts: Iterable[Sketch] = ()) -> Iterator[list[Sketch]]:
         """The hall, best first, after each round, for as long as the caller asks."""

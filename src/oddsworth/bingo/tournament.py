@@ -18,10 +18,19 @@ from oddsworth.bingo.field import (
     spare_names,
 )
 from oddsworth.bingo.rules import Rules
+from oddsworth.core.crews import crew_of
 from oddsworth.core.display import Plotted, Shown
 from oddsworth.core.errors import InputError, whole
 from oddsworth.core.numbers import Estimate, estimate_share
-from oddsworth.core.work import Progress, quiet, run_chunks, settle_seed, stream
+from oddsworth.core.work import (
+    AnyExecutor,
+    Progress,
+    Workers,
+    quiet,
+    run_chunks,
+    settle_seed,
+    stream,
+)
 
 MOST_GAMES = 10**12
 
@@ -61,13 +70,15 @@ def play(
     rules: Rules | None = None,
     seed: int | None = None,
     workers: int | None = None,
+    executor: AnyExecutor | None = None,
     progress: Progress = quiet,
 ) -> Tournament:
     """Play `games` games among all the `boards` and `random` random ones, and rank them.
 
     `boards` maps names to boards, or lists boards, which are then called 'Board 1' and so on.
     Without `rules`, a `Board` plays by its own and any other board by the standard ones.
-    The result depends on the seed, and never on the number of `workers` (by default, all cores).
+    The result depends on the seed, and never on the number of `workers` (by default, all cores)
+    or on an `executor` that plays in their place.
     A field in which no board can win, or none in a practical number of rolls, is refused.
     """
     games, seed = whole("games", games, 1, MOST_GAMES), settle_seed(seed)
@@ -82,7 +93,8 @@ def play(
     check_size(len(field))
     check_playable(field)
     live = {name: board for name, board in field.items() if board.can_win}
-    wins = dict(zip(live, _wins(list(live.values()), games, seed, workers, progress), strict=True))
+    crew = crew_of(workers, executor)
+    wins = dict(zip(live, _wins(list(live.values()), games, seed, crew, progress), strict=True))
     players = [_standing(name, board, wins.get(name), games) for name, board in field.items()]
     players.sort(key=lambda player: (-player.wins, player.name not in live))
     return Tournament(games=games, seed=seed, players=tuple(players))
@@ -107,7 +119,7 @@ def _random_boards(count: int, taken: Iterable[str], rules: Rules, seed: int) ->
 
 
 def _wins(
-    boards: Sequence[Board], games: int, seed: int, workers: int | None, progress: Progress
+    boards: Sequence[Board], games: int, seed: int, workers: Workers, progress: Progress
 ) -> list[float]:
     """Each board's wins, added up in the chunks' order so that even the rounding repeats."""
     from oddsworth.bingo.kernel import count_wins, layout_of

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from oddsworth.cli.game_options import check_picture
-from oddsworth.cli.options import AsJson, Seed, group
+from oddsworth.cli.options import AsJson, CheckpointFile, Scheduler, Seed, cluster_at, group
 from oddsworth.cli.output import progress_bar, show
 from oddsworth.core.errors import InputError
 
@@ -47,6 +47,7 @@ def play(
     ] = 1,
     seed: Seed = None,
     solver_seed: SolverSeed = 0,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Narrate one game, or measure a strategy over many.
@@ -72,11 +73,12 @@ def play(
         "solver_seed": solver_seed,
     }
     if games == 1:
-        game = ayto.play(secret=hidden, **rules)
+        with cluster_at(scheduler):  # One game is played here, but a bad address is still news.
+            game = ayto.play(secret=hidden, **rules)
         show(views.game_json(game) if as_json else views.game_report(game))
         return
-    with progress_bar() as progress:
-        tally = ayto.play_many(games, progress=progress, **rules)
+    with cluster_at(scheduler) as executor, progress_bar() as progress:
+        tally = ayto.play_many(games, executor=executor, progress=progress, **rules)
     show(views.tally_json(tally) if as_json else views.tally_report(tally))
 
 
@@ -90,6 +92,8 @@ def certify(
         int, typer.Option(metavar="N", help="List up to N lost secrets, for play --secret.")
     ] = 0,
     solver_seed: SolverSeed = 0,
+    scheduler: Scheduler = None,
+    checkpoint: CheckpointFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Play a strategy against every secret, and count exactly.
@@ -100,7 +104,7 @@ def certify(
     from oddsworth import ayto
     from oddsworth.views.ayto import certificates as views
 
-    with progress_bar() as progress:
+    with cluster_at(scheduler) as executor, progress_bar() as progress:
         record = ayto.certify(
             couples=couples,
             days=days,
@@ -108,6 +112,8 @@ def certify(
             search=search,
             solver_seed=solver_seed,
             list_lost=list_lost,
+            executor=executor,
+            checkpoint=checkpoint,
             progress=progress,
         )
     show(views.certificate_json(record) if as_json else views.certificate_report(record))

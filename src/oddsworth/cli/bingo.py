@@ -3,14 +3,18 @@
 import logging
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from oddsworth.cli.bingo_options import Dice, Marking, Numbers, Size, rules_of
-from oddsworth.cli.options import AsJson, Seed, group
+from oddsworth.cli.bundles import with_rules
+from oddsworth.cli.options import AsJson, Scheduler, Seed, cluster_at, group
 from oddsworth.cli.output import progress_bar, show
 from oddsworth.core.errors import InputError, LimitError
+
+if TYPE_CHECKING:
+    from oddsworth.bingo import Rules
 
 app = group("Dice bingo: tournaments and replays.")
 
@@ -35,6 +39,7 @@ def play(
     marking: Marking = None,
     size: Size = None,
     seed: Seed = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Rank boards by their wins over many games."""
@@ -43,14 +48,21 @@ def play(
 
     rules = rules_of(dice, numbers, marking, size)
     field = bingo.read_boards(*boards or (), rules=rules)
-    with progress_bar() as progress:
+    with cluster_at(scheduler) as executor, progress_bar() as progress:
         tournament = bingo.play(
-            field, games=games, random=random, rules=rules, seed=seed, progress=progress
+            field,
+            games=games,
+            random=random,
+            rules=rules,
+            seed=seed,
+            executor=executor,
+            progress=progress,
         )
     show(ranking_json(tournament) if as_json else ranking(tournament))
 
 
 @app.command()
+@with_rules
 def replay(
     boards: Boards = None,
     rolls: Annotated[
@@ -68,10 +80,7 @@ def replay(
     picture: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also draw the game, as .png or .svg.")
     ] = None,
-    dice: Dice = None,
-    numbers: Numbers = None,
-    marking: Marking = None,
-    size: Size = None,
+    rules: "Rules | None" = None,
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
@@ -79,7 +88,6 @@ def replay(
     from oddsworth import bingo
     from oddsworth.views.bingo.replay import story, story_json
 
-    rules = rules_of(dice, numbers, marking, size)
     field = bingo.read_boards(*boards or (), rules=rules)
     totals = None if rolls is None else _rolls(rolls)
     wishes = _picks(picks or [], list(field), (rules or bingo.Rules()).size)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from oddsworth.cli.bingo_options import Dice, Marking, Numbers, Size, rules_of
-from oddsworth.cli.options import AsJson, Seed
+from oddsworth.cli.options import AsJson, CheckpointFile, Scheduler, Seed, cluster_at
 from oddsworth.cli.output import progress_bar, show
 from oddsworth.core.errors import InputError
 
@@ -32,6 +32,8 @@ def best(
     marking: Marking = None,
     size: Size = None,
     seed: Seed = None,
+    scheduler: Scheduler = None,
+    checkpoint: CheckpointFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Find the fastest board, or the best against a field."""
@@ -43,8 +45,16 @@ def best(
     rules = rules_of(dice, numbers, marking, size)
     # An option takes one value, so the boards after the first arrive as arguments.
     field = bingo.read_boards(*against, *more or (), rules=rules) if against else None
-    with progress_bar() as progress:
+    with cluster_at(scheduler) as executor, progress_bar() as progress:
         found = bingo.best(
-            field, prove=prove, top=top, time=time, rules=rules, seed=seed, progress=progress
+            field,
+            prove=prove,
+            top=top,
+            time=time,
+            rules=rules,
+            seed=seed,
+            executor=executor,
+            checkpoint=checkpoint,
+            progress=progress,
         )
     show(finding_json(found) if as_json else finding(found))

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -17,7 +18,7 @@ from oddsworth.core.errors import InputError, RulesError
 from oddsworth.core.saving import check_folder
 
 if TYPE_CHECKING:
-    from oddsworth.core.work import Progress
+    from oddsworth.core.work import AnyExecutor, Progress
     from oddsworth.engine.rulebooks import Rulebook
     from oddsworth.engine.rules import Game
     from oddsworth.engine.solution import Solution
@@ -128,8 +129,10 @@ class Request:
             raise solution._analysis.unknown(quantity)
         return solution
 
-    def sweep(self, axes: dict[str, list[Any]], progress: Progress) -> Sweep:
-        from oddsworth.engine.sweeping import sweep_with
+    def sweep(
+        self, axes: dict[str, list[Any]], executor: AnyExecutor | None, progress: Progress
+    ) -> Sweep:
+        from oddsworth.engine.sweeping import sweep_on, sweep_with
 
         rulebook, fixed = self.rulebook(), self.parameters()
         if both := axes.keys() & fixed.keys():
@@ -139,22 +142,34 @@ class Request:
         def solve_at(parameters: dict[str, Any], report: Progress) -> Solution:
             return self._solve(rulebook.make(**fixed, **parameters), report)
 
+        def prepare(parameters: dict[str, Any]) -> Callable[[], Solution]:
+            game = rulebook.make(**fixed, **parameters)
+            # A worker's other threads may use `random` by chance, but hardly three times running.
+            return partial(_solve_fairly, game, tries=3, policy=self.policies(), **self.options())
+
+        if executor is not None:
+            return sweep_on(executor, prepare, axes, progress)
         return sweep_with(solve_at, axes, progress)
 
     def _solve(self, game: Game, progress: Progress) -> Solution:
-        import random
+        return _solve_fairly(game, policy=self.policies(), progress=progress, **self.options())
 
-        from oddsworth.engine.solution import solve
 
-        # The library cannot make this check: another thread of its caller may be using `random`.
-        policy, before = self.policies(), random.getstate()
-        solution = solve(game, policy=policy, progress=progress, **self.options())
-        if random.getstate() != before:
-            raise RulesError(
-                "The rules or the policy called `random`, so the answer would hold for one draw "
-                "only. Return a Chance that lists every roll instead."
-            )
-        return solution
+def _solve_fairly(game: Game, tries: int = 1, **options: Any) -> Solution:
+    import random
+
+    from oddsworth.engine.solution import solve
+
+    # The library cannot make this check: another thread of its caller may be using `random`.
+    for _ in range(tries):
+        before = random.getstate()
+        solution = solve(game, **options)
+        if random.getstate() == before:
+            return solution
+    raise RulesError(
+        "The rules or the policy called `random`, so the answer would hold for one draw "
+        "only. Return a Chance that lists every roll instead."
+    )
 
 
 @contextmanager
@@ -163,11 +178,11 @@ def working() -> Iterator[Progress]:
     with progress_bar() as progress, redirect_stdout(sys.stderr):
         try:
             yield progress
-        except SystemExit as error:
-            from oddsworth.engine.mistakes import quote, raised_at
+        except SystemExit:
+            from oddsworth.engine.sweeping import exit_refused
 
-            problem = 'The rules called exit(). To end a game, return End("outcome").'
-            raise RulesError("\n".join([problem, *quote(raised_at(error))])) from error
+            with exit_refused():
+                raise
 
 
 def state_of(solution: Solution, typed: str | None) -> Solution:

@@ -1,6 +1,8 @@
 """Options that several commands share."""
 
-from typing import Annotated
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
@@ -9,6 +11,23 @@ Seed = Annotated[
     int | None,
     typer.Option(metavar="N", help="Repeat a run: the same seed gives the same result."),
 ]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Do the work on a Dask cluster, as tcp://HOST:8786."),
+]
+CheckpointFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Keep the progress in this file, and resume from it."),
+]
+
+
+def cluster_at(scheduler: str | None) -> AbstractContextManager[Any]:
+    """The executor that --scheduler asks for, if any."""
+    if scheduler is None:
+        return nullcontext()
+    from oddsworth.core.cluster import connect
+
+    return connect(scheduler)
 
 
 def group(summary: str) -> typer.Typer:

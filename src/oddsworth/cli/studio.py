@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from oddsworth.cli.bundles import with_request
 from oddsworth.cli.game_options import (
     GameName,
     InFloats,
@@ -23,7 +24,7 @@ from oddsworth.cli.game_options import (
     check_picture,
     working,
 )
-from oddsworth.cli.options import AsJson, Seed
+from oddsworth.cli.options import AsJson, Scheduler, Seed, cluster_at
 from oddsworth.cli.output import show
 from oddsworth.core.errors import InputError, suggest
 
@@ -60,28 +61,23 @@ def games(
 
 
 @app.command()
+@with_request
 def explain(
-    game: GameName,
+    *,
     quantity: Quantity = None,
     limit: Annotated[
         int, typer.Option(metavar="N", help="Abridge the lesson to this many states.")
     ] = 12,
-    settings: Settings = None,
-    maximize: Maximize = None,
-    minimize: Minimize = None,
-    policy: PolicyFiles = None,
-    in_floats: InFloats = False,
-    max_states: MaxStates = None,
+    request: Request,
     as_json: AsJson = False,
 ) -> None:
     """Work the answer out, from the endings back to the start."""
     from oddsworth.engine import explanation
     from oddsworth.views.engine.explanations import explanation_json, explanation_report
 
-    request = Request(game, settings, maximize, minimize, policy, in_floats, None, max_states)
+    quantity = quantity or request.maximize or request.minimize
     with working() as progress:
-        solution = request.solve(progress)
-        lesson = explanation.explain(solution, quantity or maximize or minimize, limit)
+        lesson = explanation.explain(request.solve(progress), quantity, limit)
     show((explanation_json if as_json else explanation_report)(lesson))
 
 
@@ -115,8 +111,9 @@ def diagram(
 
 
 @app.command()
+@with_request
 def simulate(
-    game: GameName,
+    *,
     games: Annotated[int, typer.Option(metavar="N", help="How many games to play.")] = 10_000,
     seed: Seed = None,
     best: Annotated[
@@ -125,12 +122,7 @@ def simulate(
     max_turns: Annotated[
         int, typer.Option(metavar="N", help="Leave a game unfinished past this.")
     ] = 100_000,
-    settings: Settings = None,
-    maximize: Maximize = None,
-    minimize: Minimize = None,
-    policy: PolicyFiles = None,
-    in_floats: InFloats = False,
-    max_states: MaxStates = None,
+    request: Request,
     as_json: AsJson = False,
 ) -> None:
     """Estimate the odds by playing a game of any size.
@@ -140,12 +132,11 @@ def simulate(
     from oddsworth.engine import simulation
     from oddsworth.views.engine.solutions import simulation_json, simulation_report
 
-    request = Request(game, settings, maximize, minimize, policy, in_floats, None, max_states)
     with working() as progress:
         rules = request.make()
         chooser = (
             request.solve(progress, rules).policy
-            if best or maximize or minimize
+            if best or request.maximize or request.minimize
             else request.policies()
         )
         played = simulation.simulate(
@@ -180,6 +171,7 @@ def sweep(
     in_floats: InFloats = False,
     tolerance: Tolerance = None,
     max_states: MaxStates = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Solve a game over one or two parameters, to balance it."""
@@ -193,8 +185,8 @@ def sweep(
     request = Request(game, settings, maximize, minimize, policy, in_floats, tolerance, max_states)
     axes = {k: typed.parse_values(v) for k, v in typed.parse_pairs(vary, "pillars=1..12").items()}
     quantity, goal = _target(target, quantity)
-    with working() as progress:
-        swept = request.sweep(axes, progress)
+    with cluster_at(scheduler) as executor, working() as progress:
+        swept = request.sweep(axes, executor, progress)
     known = (*swept.outcomes, *QUANTITIES)
     for name in filter(None, (quantity, maximize, minimize)):
         if name not in known:

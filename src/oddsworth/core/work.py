@@ -1,12 +1,13 @@
-"""Long work: chunks on a thread pool, their random streams, and progress."""
+"""Long work: chunks on threads or on a caller's executor, their random streams, and progress."""
 
 from __future__ import annotations
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from concurrent.futures import Executor, ThreadPoolExecutor
+from operator import methodcaller
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 from oddsworth.core.errors import whole
 
@@ -18,6 +19,27 @@ Result = TypeVar("Result")
 
 Progress: TypeAlias = Callable[[str, int, int | None], None]
 """Called as `progress(stage, done, total)`; the total is None while it is unknown."""
+
+
+class DaskClient(Protocol):
+    """A `distributed.Client`, named without importing Dask."""
+
+    def get_executor(self) -> Any: ...
+
+
+class Crew(Protocol):
+    """A caller's executor or cluster, ready for chunks."""
+
+    def width(self) -> int:
+        """How many chunks it can run at once."""
+
+    def run(self, work: Callable[[Chunk], Result], chunks: Iterable[Chunk]) -> Iterator[Result]:
+        """As `run_chunks`."""
+
+
+AnyExecutor: TypeAlias = Executor | DaskClient
+Workers: TypeAlias = int | Crew | None
+"""A number of threads, a crew, or None for a thread on each core."""
 
 
 def quiet(stage: str, done: int, total: int | None) -> None:
@@ -32,25 +54,48 @@ def cores() -> int:
 
 
 def run_chunks(
-    work: Callable[[Chunk], Result], chunks: Iterable[Chunk], workers: int | None = None
+    work: Callable[[Chunk], Result], chunks: Iterable[Chunk], workers: Workers = None
 ) -> Iterator[Result]:
     """Yield `work(chunk)` for each chunk, in order, computed on all cores by default.
 
     Chunks are drawn lazily, so there may be billions. Keep each to about 0.1 s: when the caller
     stops or is interrupted, only the running ones are waited for.
     """
-    workers = cores() if workers is None else whole("workers", workers, 1)
-    pending: deque[Future[Result]] = deque()
-    pool = ThreadPoolExecutor(workers)
+    if (crew := crew_in(workers)) is not None:
+        yield from crew.run(work, chunks)
+        return
+    threads = cores() if workers is None else whole("workers", workers, 1)
+    pool = ThreadPoolExecutor(threads)
     try:
-        for chunk in chunks:
-            pending.append(pool.submit(work, chunk))
-            if len(pending) > 4 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from in_order(lambda chunk: pool.submit(work, chunk), chunks, lambda: threads)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def crew_in(workers: Any) -> Crew | None:
+    """The crew, unless the workers are our own threads."""
+    return workers if hasattr(workers, "width") else None
+
+
+def in_order(
+    submit: Callable[[Chunk], Any],
+    chunks: Iterable[Chunk],
+    width: Callable[[], int],
+    result: Callable[[Any], Any] = methodcaller("result"),
+    cancel: Callable[[Any], object] = methodcaller("cancel"),
+) -> Iterator[Any]:
+    """Each chunk's result, with four in flight for each worker so that a slow one idles none."""
+    pending: deque[Any] = deque()
+    try:
+        for chunk in chunks:
+            pending.append(submit(chunk))
+            if len(pending) > 4 * width():
+                yield result(pending.popleft())
+        while pending:
+            yield result(pending.popleft())
+    finally:
+        for future in pending:
+            cancel(future)
 
 
 def settle_seed(seed: int | None) -> int:

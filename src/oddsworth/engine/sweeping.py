@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from itertools import islice, product
 from math import prod
 from typing import TYPE_CHECKING, Any
 
+from oddsworth.core.crews import crew_of
 from oddsworth.core.display import Plotted
-from oddsworth.core.errors import InputError, LimitError, OddsworthError, suggest
+from oddsworth.core.errors import InputError, LimitError, OddsworthError, RulesError, suggest
 from oddsworth.core.numbers import Bounds
 from oddsworth.core.text import brief
-from oddsworth.core.work import Progress, quiet
+from oddsworth.core.work import AnyExecutor, Progress, quiet, run_chunks
+from oddsworth.engine.mistakes import quote, raised_at
 from oddsworth.engine.rules import QUANTITIES, Game
 from oddsworth.engine.solution import Solution, solve
 from oddsworth.engine.turns import outcome_order
@@ -77,17 +81,24 @@ def sweep(
     make_game: Callable[..., Game],
     vary: Mapping[str, Iterable[Any]],
     *,
+    executor: AnyExecutor | None = None,
     progress: Progress = quiet,
     **options: Any,
 ) -> Sweep:
     """Solve `make_game(**parameters)` for each combination of the values in `vary`.
 
     `options` go to `solve`. For example, `sweep(LittleCooperation, {"pillars": range(1, 13)})`.
+    An `executor` solves several settings at once.
     """
+
+    def prepare(parameters: dict[str, Any]) -> Callable[[], Solution]:
+        return partial(solve, make_game(**parameters), **options)
 
     def solve_at(parameters: dict[str, Any], report: Progress) -> Solution:
         return solve(make_game(**parameters), progress=report, **options)
 
+    if executor is not None:
+        return sweep_on(executor, prepare, vary, progress)
     return sweep_with(solve_at, vary, progress)
 
 
@@ -97,6 +108,56 @@ def sweep_with(
     progress: Progress,
 ) -> Sweep:
     """A sweep in which the caller solves each setting."""
+    grid = _grid(vary)
+    settings: list[Setting] = []
+
+    def report(*_: object) -> None:
+        progress("Sweeping", len(settings), len(grid))
+
+    for parameters in grid:
+        with _blamed(_spelt(parameters)):
+            settings.append(_setting(parameters, solve_at(parameters, report)))
+    return Sweep(tuple(settings))
+
+
+def sweep_on(
+    executor: AnyExecutor,
+    prepare: Callable[[dict[str, Any]], Callable[[], Solution]],
+    vary: Mapping[str, Iterable[Any]],
+    progress: Progress,
+) -> Sweep:
+    """A sweep whose games are made here, where the user's files are, and solved by the executor."""
+    grid = _grid(vary)
+
+    def job(parameters: dict[str, Any]) -> tuple[str, Callable[[], Solution]]:
+        with _blamed(where := _spelt(parameters)):
+            return where, prepare(parameters)
+
+    settings: list[Setting] = []
+    solved = run_chunks(_solved, map(job, grid), crew_of(None, executor))
+    for parameters, setting in zip(grid, solved, strict=True):
+        settings.append(replace(setting, parameters=parameters))
+        progress("Sweeping", len(settings), len(grid))
+    return Sweep(tuple(settings))
+
+
+def _solved(job: tuple[str, Callable[[], Solution]]) -> Setting:
+    where, solve_it = job
+    with _blamed(where), exit_refused():  # Rules must not end a worker.
+        return _setting({}, solve_it())
+
+
+@contextmanager
+def exit_refused() -> Iterator[None]:
+    """Make a mistake of a call to `exit()` in the rules."""
+    try:
+        yield
+    except SystemExit as error:
+        problem = 'The rules called exit(). To end a game, return End("outcome").'
+        raise RulesError("\n".join([problem, *quote(raised_at(error))])) from error
+
+
+def _grid(vary: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
     if not 1 <= len(vary) <= 2:
         raise InputError(f"A sweep varies one or two parameters, not {len(vary)}.")
     axes = {name: list(islice(values, MOST_SETTINGS + 1)) for name, values in vary.items()}
@@ -105,19 +166,22 @@ def sweep_with(
         raise InputError(f"There are no values to try for {min(axes, key=lambda n: len(axes[n]))}.")
     if count > MOST_SETTINGS:
         raise LimitError(f"A sweep has at most {MOST_SETTINGS:,} settings. Take larger steps.")
-    settings: list[Setting] = []
-    for values in product(*axes.values()):
-        parameters = dict(zip(axes, values, strict=True))
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
 
-        def report(*_: object) -> None:
-            progress("Sweeping", len(settings), count)
 
-        try:
-            found = solve_at(parameters, report)
-            answers = dict(found.outcomes), found.never_ends, found.turns, found.score
-        except OddsworthError as error:
-            where = ", ".join(f"{name}={brief(value, str)}" for name, value in parameters.items())
-            error.args = (f"With {where}: {error}",)
-            raise
-        settings.append(Setting(parameters, found.states, *answers))
-    return Sweep(tuple(settings))
+def _setting(parameters: dict[str, Any], found: Solution) -> Setting:
+    answers = dict(found.outcomes), found.never_ends, found.turns, found.score
+    return Setting(parameters, found.states, *answers)
+
+
+def _spelt(parameters: dict[str, Any]) -> str:
+    return ", ".join(f"{name}={brief(value, str)}" for name, value in parameters.items())
+
+
+@contextmanager
+def _blamed(where: str) -> Iterator[None]:
+    try:
+        yield
+    except OddsworthError as error:
+        error.args = (f"With {where}: {error}",)
+        raise

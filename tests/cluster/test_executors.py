@@ -1,0 +1,64 @@
+import threading
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from itertools import count
+from multiprocessing import get_context
+
+import pytest
+
+from oddsworth import InputError, ayto, bingo, sweep
+from oddsworth.core import parcels
+from oddsworth.core.crews import crew_of
+from oddsworth.core.work import run_chunks
+from oddsworth.games import LittleCooperation
+
+SMALL = bingo.Rules(numbers=(2, 9))
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda **how: ayto.certify(couples=8, days=6, list_lost=300, **how),
+        lambda **how: ayto.play_many(1000, couples=7, seed=1, **how),
+        lambda **how: bingo.play(random=40, games=300_000, seed=1, **how),
+        lambda **how: bingo.best(prove=True, rules=SMALL, top=2, seed=1, **how),
+    ],
+)
+def test_one_thread_and_many_agree(job):
+    with ThreadPoolExecutor(3) as threads:
+        assert job(workers=1) == job(executor=threads)
+        assert threads.submit(abs, -1).result() == 1  # It is left open.
+
+
+def test_other_processes_take_lambdas():
+    def make(n):
+        return LittleCooperation(pillars=n)
+
+    game = {"couples": 5, "days": 4, "strategy": lambda counts: counts}
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        pool.submit(parcels.edition).result()  # Settled at one moment, as for the cluster.
+        parcels.edition.cache_clear()
+        assert sweep(make, {"n": [1, 2]}, executor=pool) == sweep(make, {"n": [1, 2]})
+        assert ayto.certify(**game, executor=pool) == ayto.certify(**game)
+
+
+def test_a_wide_executor_is_kept_full():
+    everyone = threading.Barrier(100, timeout=30)
+    with ThreadPoolExecutor(100) as threads:
+        places = run_chunks(lambda _: everyone.wait(), range(100), crew_of(None, threads))
+        assert sorted(places) == list(range(100))
+
+
+def test_stopping_early_takes_the_rest_back():
+    done = []
+    with ThreadPoolExecutor(1) as threads:
+        results = run_chunks(done.append, count(), crew_of(None, threads))
+        next(results)
+        results.close()
+    assert 1 <= len(done) <= 5
+
+
+def test_refusals():
+    with pytest.raises(InputError, match="Executor or a Dask Client, not 'threads'"):
+        ayto.certify(couples=3, executor="threads")
+    with pytest.raises(InputError, match="cannot be sent to other processes"):
+        parcels.pack(threading.Lock())
