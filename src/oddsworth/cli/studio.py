@@ -191,7 +191,7 @@ def sweep(
     for name in filter(None, (quantity, maximize, minimize)):
         if name not in known:
             raise InputError(f"No setting ends in {name!r}. {suggest(name, known)}")
-    view = SweepView(swept, quantity or maximize or minimize or swept.headline, goal)
+    view = SweepView(swept, quantity or maximize or minimize or swept._headline, goal)
     result = view.json() if as_json else view.report()
     if csv is not None:
         save(csv, view.csv().encode())

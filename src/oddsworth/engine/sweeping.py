@@ -58,7 +58,7 @@ class Sweep(Plotted):
         return outcome_order(name for setting in self.settings for name in setting.outcomes)
 
     @property
-    def headline(self) -> str:
+    def _headline(self) -> str:
         """The quantity that tells most: the first outcome if it is in doubt, or else "turns"."""
         in_doubt = len(self.outcomes) > 1 or any(setting.turns is None for setting in self.settings)
         return self.outcomes[0] if self.outcomes and in_doubt else "turns"

@@ -27,7 +27,7 @@ _DECISIONS = 20
 _LAZY = "Answers are found on first use: ask for .outcomes, .turns or .score."
 
 register_report(Simulation, simulation_report)
-register_report(Sweep, lambda sweep: SweepView(sweep, sweep.headline).report())
+register_report(Sweep, lambda sweep: SweepView(sweep, sweep._headline).report())
 register_report(Distribution, lambda d: distribution_report(d, d._quantity, d._outcome))
 register_report(Decisions, lambda moves: policy_report(Solution(moves._analysis, 0), _DECISIONS))
 

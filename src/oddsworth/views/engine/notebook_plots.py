@@ -33,4 +33,4 @@ def _distribution(spread: Distribution, axes: Axes | None) -> Figure:
 
 @draw.register(Sweep)
 def _sweep(sweep: Sweep, axes: Axes | None) -> Figure:
-    return SweepView(sweep, sweep.headline).picture(axes)
+    return SweepView(sweep, sweep._headline).picture(axes)
