@@ -39,7 +39,7 @@ def python_for_anyone():
             continue
         return python
     give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-    give_up("There is no Python 3.11 or later that a user other than root can run.")
+    return give_up("There is no Python 3.11 or later that a user other than root can run.")
 
 
 class Install:
