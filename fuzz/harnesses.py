@@ -43,9 +43,11 @@ class Harness(NamedTuple):
         try:
             self.check(self.write(content, folder))
         except OddsworthError as refusal:
-            assert 0 < max(map(len, str(refusal).split("\n"))) <= LONGEST_COMPLAINT
-            return False
-        return True
+            complaints = str(refusal).split("\n")
+        else:
+            return True
+        assert 0 < max(map(len, complaints)) <= LONGEST_COMPLAINT
+        return False
 
 
 def _files(pattern: str) -> list[Path]:

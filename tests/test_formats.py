@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -10,7 +11,9 @@ import pytest
 
 from oddsworth import ayto, bingo
 from oddsworth.ayto.season import entries, record
+from oddsworth.ayto.season.oracle import Oracle
 from oddsworth.bingo.contest import database
+from oddsworth.web.seasons import shelf
 
 SEASONS = Path(__file__).parent / "ayto/season"
 CONTESTS = Path(__file__).parent / "bingo/contest"
@@ -53,3 +56,15 @@ def test_each_contest_version_has_a_fixture_and_its_test(version):
 def test_the_tables_cannot_change_without_a_new_version(tmp_path):
     bingo.Contest.create(tmp_path / "new.db")
     assert layout(tmp_path / "new.db") == layout(CONTESTS / f"version-{database.VERSION}.db")
+
+
+def test_a_game_that_the_site_kept_in_format_1_opens_whole(tmp_path):
+    shutil.copyfile(SEASONS / "format-1.json", tmp_path / "1.json")
+    secret = [["Ana", "Ben"], ["Cy", "Dev"], ["Cy", "Zoë"]]
+    (tmp_path / "oracle").write_text(
+        '{"format": 1, "secret": [["Ana", "Ben"], ["Cy", "Dev"], ["Cy", "Zo\\u00eb"]], '
+        '"days": 7, "given_up": true}'
+    )
+    kept = shelf._read(tmp_path)
+    assert kept.season == ayto.read_season(SEASONS / "format-1.json")
+    assert kept.oracle == Oracle(secret, days=7, given_up=True)
