@@ -50,6 +50,8 @@ def test_every_variant_matches_brute_force(few, season, data):
         for event in events:
             stepwise = stepwise.given(event)
         check(stepwise, expected, seating)
+        half = len(events) // 2
+        check(solutions_of(cast, events[:half]).given_all(events[half:]), expected, seating)
 
 
 @given(seasons(honest=False, most=9), st.randoms())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,9 +80,11 @@ class Solutions:
 
     def given_all(self, events: Sequence[Event]) -> Solutions:
         """What `given` would leave after each event in turn, with one count instead of one each."""
+        if self.rows is not None:  # A list is filtered, and never counted again.
+            return reduce(Solutions.given, events, self)
         allowed = np.logical_and.reduce([self.allowed, *map(self.stars.allowed_by, events)])
         quotas = filter(None, map(self.stars.quota_of, events))
-        return replace(self, allowed=allowed, quotas=(*self.quotas, *quotas), rows=None)
+        return replace(self, allowed=allowed, quotas=(*self.quotas, *quotas))
 
     @cached_property
     def pairs(self) -> Counts:
