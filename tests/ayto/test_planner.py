@@ -1,7 +1,6 @@
 from collections import Counter
 from itertools import product
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,6 +14,7 @@ from oddsworth.ayto.outlook import NONE, WIN_ALL, outlooks
 from oddsworth.ayto.planner import Planner
 from oddsworth.ayto.playout import NO_BOOK, parts_after, play_out
 from oddsworth.ayto.position import Position
+from oddsworth.ayto.rollouts import merit
 from tests.ayto.twins import beams, packed, pools, referee, seatings
 
 NAMES = st.sampled_from(["safe", "quick"])
@@ -100,7 +100,7 @@ def test_a_play_out_is_every_game_played_alone(pool, name, days):
 
 @pytest.mark.parametrize("name", ["safe", "quick"])
 def test_a_book_gives_what_its_maker_says_and_beats_the_plan(name):
-    planner = Planner(7, 5, name, 0, 0)
+    planner = Planner(7, 7, name, 0, 0)  # Like the real books, with time to win every game.
     *_, (book, wins) = make_book(planner, smallest=50)
     evenings = [Position(7).after_booth((0, 0), match) for match in (True, False)]
     starts = [(evening.matchings(), 3, pack(planner.ceremony(evening))) for evening in evenings]
@@ -108,8 +108,7 @@ def test_a_book_gives_what_its_maker_says_and_beats_the_plan(name):
         sum(play_out(*start, planner.plan, used) for start in starts) for used in (book, NO_BOOK)
     )
     assert (with_book[2:] == wins[2:]).all()
-    cost = np.arange(len(wins)) > 5 if name == "safe" else np.arange(len(wins))
-    assert with_book @ cost < without @ cost
+    assert merit(with_book, planner.plan) < merit(without, planner.plan)
 
 
 @pytest.mark.parametrize(("couples", "days"), [(6, 4), (7, 5), (7, 6)])

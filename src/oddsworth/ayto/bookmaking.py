@@ -33,7 +33,10 @@ class Choice(NamedTuple):
 
 
 def make_book(planner: Planner, smallest: int = SMALLEST) -> Iterator[tuple[Book, Wins]]:
-    """The book as it stands after each turn, with the wins by day that it gives from day 2 on."""
+    """The book as it stands after each turn, with the wins by day that it gives from day 2 on.
+
+    The deadline must not be tight: then `safe` borrows the book of `quick`, for want of its own.
+    """
     plan, turn = planner.plan, 4
     entries: dict[int, int] = {}
     positions = list(_second_mornings(planner))
