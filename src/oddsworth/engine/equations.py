@@ -102,3 +102,7 @@ class _LowestTerms(Fraction):
         number = object.__new__(cls)
         number.numerator, number.denominator = numerator, denominator  # type: ignore[misc]
         return number
+
+    def as_integer_ratio(self) -> tuple[int, int]:
+        """Newer Pythons ask for this in place of the two attributes."""
+        return self.numerator, self.denominator
