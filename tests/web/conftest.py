@@ -81,7 +81,7 @@ def visit(browser, site):
         context.set_default_timeout(60_000)
         context.route(lambda url: not url.startswith(site.url), refuse)
         page = context.new_page()
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on(
             "console", lambda line: "Content Security" in line.text and faults.append(line.text)
         )
