@@ -57,12 +57,14 @@ def test_chunks_workers_and_the_compiled_finish_change_nothing(strategy, search,
     assert calls[-1] == (f"Certifying {strategy}", 5040, 5040)
 
 
-def test_chunks_travel_light_and_end_alike(monkeypatch):
+@pytest.mark.parametrize("sent", [0, 100])
+def test_chunks_travel_light_and_end_alike(monkeypatch, sent):
+    monkeypatch.setattr(walk, "_MOST_SENT", sent)
     monkeypatch.setattr(greedy, "_MOST_FINISHED", 100)
     plan = Strategy.of(7, 5, "minimax", 1)
     for part in [root := walk.Branch(Position(7)), *walk.chunks(plan, root)]:
         parcel = pickle.dumps((plan, part))
-        assert len(parcel) < 1000
+        assert len(parcel) < 1000 + 8 * sent
         assert walk.endings(*pickle.loads(parcel)) == walk.endings(plan, part)
 
 

@@ -126,7 +126,8 @@ def test_a_cluster_that_cannot_do_the_work(cli, empty_cluster, monkeypatch, tmp_
 
     (release := tmp_path / "oddsworth-0.0.1.dist-info").mkdir()
     (release / "METADATA").write_text("Name: oddsworth\nVersion: 0.0.1\n")
-    [worker] = empty_cluster.hire(1, PYTHONPATH=str(tmp_path))
+    path = os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))
+    [worker] = empty_cluster.hire(1, PYTHONPATH=path)
     refusal = cli(*command).refusal
     assert "The worker at tcp://127.0.0.1:" in refusal
     assert "has Oddsworth 0.0.1" in refusal

@@ -57,6 +57,13 @@ def test_stopping_early_takes_the_rest_back():
     assert 1 <= len(done) <= 5
 
 
+def test_what_pip_installed_anywhere_is_not_copied(tmp_path):
+    (tmp_path / "target" / "dice-1.0.dist-info").mkdir(parents=True)
+    assert parcels._is_installed("dice", tmp_path / "target" / "dice" / "__init__.py")
+    assert parcels._is_installed("dice.cup", tmp_path / "target" / "dice" / "cup.py")
+    assert not parcels._is_installed("rules", tmp_path / "rules.py")
+
+
 def test_refusals():
     with pytest.raises(InputError, match="Executor or a Dask Client, not 'threads'"):
         ayto.certify(couples=3, executor="threads")

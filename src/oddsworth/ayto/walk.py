@@ -18,6 +18,7 @@ from oddsworth.ayto.strategy import Strategy
 
 _CHUNK_SECRETS = 250  # With these two limits, a chunk of a sample takes about a tenth of a second.
 _CHUNK_MATCHINGS = 300_000
+_MOST_SENT = 50_000  # Matchings, of eight bytes each.
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,9 @@ class Branch:
     """Each earlier day's booth and ceremony."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The clues travel, in a few hundred bytes, and the matchings are found again."""
+        """Many matchings are found again from the clues, and few are quicker to send."""
+        if self.now.remaining <= _MOST_SENT:
+            return Branch, (self.now, self.secrets, self.clues)
         return _rebuilt, (self.now.couples, self.secrets, self.clues)
 
     @property

@@ -21,10 +21,7 @@ import cloudpickle
 from oddsworth.core.errors import InputError, OddsworthError
 
 _PACKAGE = Path(__file__).parents[1]
-_INSTALLED = (
-    *(str(_PACKAGE), sysconfig.get_path("stdlib"), site.getusersitepackages()),
-    *site.getsitepackages(),
-)
+_LIBRARIES = _PACKAGE, sysconfig.get_path("stdlib"), *site.getsitepackages()
 _CACHED = type(functools.cache(len))
 _DICE = vars(random)["_inst"]  # The generator behind `from random import choice`.
 _PACKING = threading.Lock()  # The modules that cloudpickle copies are listed once a process.
@@ -57,7 +54,7 @@ def pack(thing: object) -> bytes:
             packer.dump(thing)
         except (pickle.PicklingError, TypeError) as error:
             raise InputError(
-                f"The work cannot be sent to other processes: {error}. "
+                f"The work cannot be sent to other processes: {str(error).rstrip('.')}. "
                 "Keep open files, locks and the like out of rules and strategies."
             ) from error
         finally:
@@ -119,7 +116,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         file = str(getattr(module, "__file__", ""))
         if module.__name__ == "__main__":
             return True
-        if not file or file.startswith(_INSTALLED) or file.endswith((".so", ".pyd")):
+        if not file or _is_installed(module.__name__, Path(file)):
             return False
         self.sources[file] = linecache.getlines(file)
         listed = module.__name__ in cloudpickle.list_registry_pickle_by_value()
@@ -127,6 +124,15 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             cloudpickle.register_pickle_by_value(module)
             self.copied.append(module)
         return True
+
+
+@functools.cache
+def _is_installed(module: str, file: Path) -> bool:
+    """Whether a module is compiled, or lies where Python or pip has put it."""
+    if file.suffix in (".so", ".pyd") or any(map(file.is_relative_to, _LIBRARIES)):
+        return True
+    depth = module.count(".") + (file.stem == "__init__")
+    return any(any(root.glob("*.dist-info")) for root in file.parents[depth : depth + 1])
 
 
 def _cached(function: FunctionType, parameters: dict[str, Any]) -> Any:
