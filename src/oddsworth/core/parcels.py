@@ -21,7 +21,7 @@ import cloudpickle
 from oddsworth.core.errors import InputError, OddsworthError
 
 _PACKAGE = Path(__file__).parents[1]
-_LIBRARIES = _PACKAGE, sysconfig.get_path("stdlib"), *site.getsitepackages()
+_LIBRARIES = str(_PACKAGE), sysconfig.get_path("stdlib"), *site.getsitepackages()
 _CACHED = type(functools.cache(len))
 _DICE = vars(random)["_inst"]  # The generator behind `from random import choice`.
 _PACKING = threading.Lock()  # The modules that cloudpickle copies are listed once a process.
@@ -129,7 +129,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
 @functools.cache
 def _is_installed(module: str, file: Path) -> bool:
     """Whether a module is compiled, or lies where Python or pip has put it."""
-    if file.suffix in (".so", ".pyd") or any(map(file.is_relative_to, _LIBRARIES)):
+    if file.suffix in (".so", ".pyd") or any(file.is_relative_to(home) for home in _LIBRARIES):
         return True
     depth = module.count(".") + (file.stem == "__init__")
     return any(any(root.glob("*.dist-info")) for root in file.parents[depth : depth + 1])
