@@ -43,7 +43,8 @@ def read_boards(*sources: str | os.PathLike[str], rules: Rules | None = None) ->
     for source in sources:
         if _is_typed(source) and numeral(str(source)) is not None:
             raise InputError(
-                f'{source} is not a board. Put each board in quotes: "{example(rules)}".'
+                f"{shorten(str(source))} is not a board. "
+                f'Put each board in quotes: "{example(rules)}".'
             )
     return enter((entry for source in sources for entry in _entries(source, rules.size)), rules)
 

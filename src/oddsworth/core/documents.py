@@ -227,7 +227,7 @@ def _read_yaml(text: str, tree: _Tree) -> None:
         # The last three come from an unknown %YAML version and from impossible escapes.
         mark = getattr(error, "problem_mark", None)
         line = mark.line if mark else text.count("\n", 0, getattr(error, "position", 0))
-        problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
+        problem = shorten(getattr(error, "problem", None) or str(error).partition("\n")[0], 200)
         if any("\xa0" in near for near in text.split("\n")[max(line - 1, 0) : line + 1]):
             problem = "it has a no-break space, here or just above, where a plain one belongs"
         raise InputError(

@@ -26,7 +26,8 @@ def read_bytes(path: Path, most: int = MOST_BYTES) -> bytes:
         with path.open("rb") as file:
             content = file.read(most + 1)
     except FileNotFoundError:
-        raise InputError(f"There is no file {path}. Check its name and its folder.") from None
+        name = shorten(str(path), 500)
+        raise InputError(f"There is no file {name}. Check its name and its folder.") from None
     except IsADirectoryError:
         raise InputError(f"{path} is a folder. Name a file inside it.") from None
     except (OSError, ValueError) as error:
