@@ -1,10 +1,8 @@
 """Equations solved in floating point, and bounds on them that are proved, rounding included."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from math import inf, nextafter
-from threading import Event
 
 import numpy as np
 from flint import fmpq
@@ -95,20 +93,9 @@ def upper_bound(equations: Equations, pick: Ints, x: Floats, progress: Progress)
 def bounds(
     equations: Equations, pick: Ints, x: Floats, progress: Progress
 ) -> tuple[Floats, Floats]:
-    """Proved lower and upper bounds, side by side. The lower is the other player's upper one."""
-    abandoned = Event()
-
-    def heed(stage: str, done: int, total: int | None) -> None:
-        if abandoned.is_set():
-            raise CancelledError
-
-    with ThreadPoolExecutor(1) as aside:
-        theirs = aside.submit(upper_bound, equations.negated(), pick, -x, heed)
-        try:
-            high = upper_bound(equations, pick, x, progress)
-            return 0.0 - theirs.result(), high
-        finally:
-            abandoned.set()
+    """Proved lower and upper bounds. The lower is the other player's upper one."""
+    low = 0.0 - upper_bound(equations.negated(), pick, -x, progress)
+    return low, upper_bound(equations, pick, x, progress)
 
 
 def _sweep(
