@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from oddsworth.cli.bingo_options import Dice, Marking, Numbers, Size, rules_of
 from oddsworth.cli.bundles import with_rules
 from oddsworth.cli.options import AsJson, Scheduler, Seed, cluster_at, group
 from oddsworth.cli.output import progress_bar, show
@@ -30,14 +29,12 @@ Boards = Annotated[
 
 
 @app.command()
+@with_rules
 def play(
     boards: Boards = None,
     games: Annotated[int, typer.Option(metavar="N", help="How many games to play.")] = 10_000,
     random: Annotated[int, typer.Option(metavar="K", help="Add this many random boards.")] = 0,
-    dice: Dice = None,
-    numbers: Numbers = None,
-    marking: Marking = None,
-    size: Size = None,
+    rules: "Rules | None" = None,
     seed: Seed = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
@@ -46,7 +43,6 @@ def play(
     from oddsworth import bingo
     from oddsworth.views.bingo.tournament import ranking, ranking_json
 
-    rules = rules_of(dice, numbers, marking, size)
     field = bingo.read_boards(*boards or (), rules=rules)
     with cluster_at(scheduler) as executor, progress_bar() as progress:
         tournament = bingo.play(

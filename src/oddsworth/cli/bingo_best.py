@@ -1,15 +1,19 @@
 """`oddsworth bingo best`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from oddsworth.cli.bingo_options import Dice, Marking, Numbers, Size, rules_of
+from oddsworth.cli.bundles import with_rules
 from oddsworth.cli.options import AsJson, CheckpointFile, Scheduler, Seed, cluster_at
 from oddsworth.cli.output import progress_bar, show
 from oddsworth.core.errors import InputError
 
+if TYPE_CHECKING:
+    from oddsworth.bingo import Rules
 
+
+@with_rules
 def best(
     more: Annotated[list[str] | None, typer.Argument(metavar="BOARDS", hidden=True)] = None,
     against: Annotated[
@@ -27,10 +31,7 @@ def best(
         float | None,
         typer.Option(metavar="SECONDS", help="How long to search; 10 by default with --against."),
     ] = None,
-    dice: Dice = None,
-    numbers: Numbers = None,
-    marking: Marking = None,
-    size: Size = None,
+    rules: "Rules | None" = None,
     seed: Seed = None,
     scheduler: Scheduler = None,
     checkpoint: CheckpointFile = None,
@@ -42,7 +43,6 @@ def best(
 
     if more and not against:
         raise InputError("To find the best board against others, put --against before them.")
-    rules = rules_of(dice, numbers, marking, size)
     # An option takes one value, so the boards after the first arrive as arguments.
     field = bingo.read_boards(*against, *more or (), rules=rules) if against else None
     with cluster_at(scheduler) as executor, progress_bar() as progress:
