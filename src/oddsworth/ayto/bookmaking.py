@@ -17,7 +17,7 @@ from oddsworth.ayto.matchings import Matchings, pack
 from oddsworth.ayto.planner import BOOK_COUPLES, BOOK_DAYS, Planner
 from oddsworth.ayto.playout import NO_BOOK, Book, Wins, key_of, parts_after, play_out
 from oddsworth.ayto.position import Position
-from oddsworth.ayto.rollouts import own_move, ranked_moves
+from oddsworth.ayto.rollouts import best_move, own_move
 from oddsworth.core.work import run_chunks
 
 SMALLEST = 100  # Matchings in a position that gets a move of its own.
@@ -59,12 +59,12 @@ def _second_mornings(planner: Planner) -> Iterator[Matchings]:
 
 
 def _choose(plan: Plan, turn: int, smallest: int, matchings: Matchings) -> Choice:
-    [(own, before)] = own_move(matchings, turn, plan).items()
-    if len(matchings) < smallest and not (plan.caution and before[plan.days + 1 :].any()):
-        return Choice(None, [], 0 * before)
-    move, wins = ranked_moves(matchings, turn, plan, {own: before}, WIDTH, persist=True)[0]
-    entry = None if move == own else (key_of(matchings, turn, plan), move)
-    return Choice(entry, parts_after(matchings, turn, move, plan.couples), wins - before)
+    own = own_move(matchings, turn, plan)
+    if len(matchings) < smallest and not (plan.caution and own.wins[plan.days + 1 :].any()):
+        return Choice(None, [], 0 * own.wins)
+    move, wins = best_move(matchings, turn, plan, own, WIDTH, persist=True)
+    entry = None if move == own.move else (key_of(matchings, turn, plan), move)
+    return Choice(entry, parts_after(matchings, turn, move, plan.couples), wins - own.wins)
 
 
 def main(names: list[str]) -> None:

@@ -12,7 +12,7 @@ from oddsworth.ayto.matchings import Couple, Matchings, Seating, unpack
 from oddsworth.ayto.outlook import NONE, WIN_ALL, caution_for, outlooks
 from oddsworth.ayto.playout import NO_BOOK, Book, move_in, play_out
 from oddsworth.ayto.position import Position
-from oddsworth.ayto.rollouts import own_move, ranked_moves
+from oddsworth.ayto.rollouts import best_move, own_move
 from oddsworth.ayto.strategy import Strategy
 
 BOOK_COUPLES = BOOK_DAYS = 10
@@ -57,10 +57,11 @@ class Planner(Strategy):
         return play_out(now.listed, 2 * now.day, -1, self.plan, self._book)
 
     def _move(self, matchings: Matchings, turn: int) -> int:
+        plan = self.plan
         if self._rolls_out(matchings):
-            own = own_move(matchings, turn, self.plan)
-            return ranked_moves(matchings, turn, self.plan, own, _WIDTH, persist=False)[0][0]
-        return move_in(matchings, turn, self.plan, self._book)
+            own = own_move(matchings, turn, plan)
+            return best_move(matchings, turn, plan, own, _WIDTH, persist=False).move
+        return move_in(matchings, turn, plan, self._book)
 
     def _rolls_out(self, matchings: Matchings) -> bool:
         return self.couples <= _SMALL_GAME and len(matchings) >= _WORTH_ROLLING

@@ -5,6 +5,7 @@ The plan's own move is always a candidate, so following these choices is never w
 
 from collections.abc import Iterator
 from math import isqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,37 +25,45 @@ _SYMMETRIC = 100_000  # With more matchings than this, moves that split alike ar
 _WIDER = 4  # How many times more candidates are tried where the usual ones all lose games.
 
 
+class Trial(NamedTuple):
+    """A move, and the wins that it leads to."""
+
+    move: int
+    wins: Wins
+
+
 def merit(wins: Wins, plan: Plan) -> tuple[int, int]:
     """Lower is better: games lost and then days if the plan is cautious, or the other way round."""
     lost, days = int(wins[plan.days + 1 :].sum()), int(wins @ np.arange(len(wins)))
     return (lost, days) if plan.caution else (days, lost)
 
 
-def own_move(matchings: Matchings, turn: int, plan: Plan) -> dict[int, Wins]:
-    """The plan's own move, with the wins that it leads to."""
+def own_move(matchings: Matchings, turn: int, plan: Plan) -> Trial:
+    """The plan's own move, played out."""
     move = move_in(matchings, turn, plan, NO_BOOK)
-    return {move: play_out(matchings, turn, move, plan, NO_BOOK)}
+    return Trial(move, play_out(matchings, turn, move, plan, NO_BOOK))
 
 
-def ranked_moves(
-    matchings: Matchings, turn: int, plan: Plan, known: dict[int, Wins], width: int, persist: bool
-) -> list[tuple[int, Wins]]:
-    """The `known` moves and about `width` others, best first, with the wins that each leads to.
+def best_move(
+    matchings: Matchings, turn: int, plan: Plan, own: Trial, width: int, persist: bool
+) -> Trial:
+    """The best of the plan's `own` move and about `width` others; of equals, the first.
 
     With `persist`, a cautious plan tries more of them while it still loses a game.
     """
-    results, most = dict(known), width * _WIDER if persist else width
+    best, most = own, width * _WIDER if persist else width
     if turn % 2:
         usual, candidates = width, _ceremonies(matchings, turn // 2, plan, most)
     else:  # Few booths are nearly even.
         usual, candidates = isqrt(2 * width), _booths(matchings, plan.couples, most // 2)
     for number, move in enumerate(candidates):
-        losing = plan.caution and all(merit(wins, plan)[0] for wins in results.values())
+        losing = plan.caution and merit(best.wins, plan)[0]
         if number >= usual and not (persist and losing):
             break
-        if move not in results:
-            results[move] = play_out(matchings, turn, move, plan, NO_BOOK)
-    return sorted(results.items(), key=lambda result: merit(result[1], plan))
+        if move != own.move:
+            trial = Trial(move, play_out(matchings, turn, move, plan, NO_BOOK))
+            best = min(best, trial, key=lambda tried: merit(tried.wins, plan))
+    return best
 
 
 def _booths(matchings: Matchings, couples: int, most: int) -> Iterator[int]:
@@ -73,10 +82,13 @@ def _ceremonies(matchings: Matchings, day: int, plan: Plan, most: int) -> Iterat
     seatings, prices = shortlist_ceremonies(
         judges, plan.couples, day >= plan.days, costs, 200 * most, most * 8**sampled
     )
+    found = seatings[prices < UNPRICED].tolist()
+    if not sampled:  # Exact prices differ already, so mirrors cannot crowd the list.
+        yield from found
+        return
     slices = slice_matchings(matchings, plan.couples)
     splits: set[Outcomes] = set()
-    for seating in seatings[prices < UNPRICED].tolist():
-        split = score(slices, len(matchings), seating)
-        if len(splits) < most and not (sampled and split in splits):
+    for seating in found:
+        if len(splits) < most and (split := score(slices, len(matchings), seating)) not in splits:
             splits.add(split)
             yield seating
