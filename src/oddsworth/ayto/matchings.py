@@ -45,6 +45,12 @@ class Question(NamedTuple):
         right: NDArray[np.uint8] = np.uint8(self.asked.bit_count()) - np.bitwise_count(wrong)
         return right
 
+    def split(self, matchings: Matchings) -> Iterator[tuple[int, Matchings]]:
+        """Each answer that some matching gives, in order, with the matchings that give it."""
+        answers = self.answers(matchings)
+        for answer in np.flatnonzero(np.bincount(answers)).tolist():
+            yield answer, matchings[answers == answer]
+
 
 class Clue(NamedTuple):
     """A question and its answer."""

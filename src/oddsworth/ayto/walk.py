@@ -146,13 +146,14 @@ def _by_answer(
     question: Question, secrets: Matchings | None, now: Position
 ) -> Iterator[tuple[int, Matchings | None]]:
     """Each answer that some secret gives, with the secrets that give it."""
-    if secrets is None and now.listed is None:
+    if secrets is not None:
+        yield from question.split(secrets)
+    elif now.listed is None:
         possible = range(question.asked.bit_count() + 1)
         yield from ((lit, None) for lit in possible if len(now.matchings(Clue(question, lit))))
-        return
-    answers = question.answers(now.matchings() if secrets is None else secrets)
-    for answer in np.flatnonzero(np.bincount(answers)).tolist():
-        yield answer, None if secrets is None else secrets[answers == answer]
+    else:
+        counts = np.bincount(question.answers(now.listed))
+        yield from ((answer, None) for answer in np.flatnonzero(counts).tolist())
 
 
 def _rebuilt(couples: int, secrets: Matchings | None, clues: tuple[Clue, ...]) -> Branch:

@@ -96,18 +96,13 @@ class _Walk:
             yield len(secrets), int(wins[: self.strategy.days + 1].sum())
         else:
             couple = self.strategy.booth(now)
-            for match, alike in _split(secrets, Question.of([couple])):
+            for match, alike in Question.of([couple]).split(secrets):
                 yield from self.ceremony(now.after_booth(couple, match == 1), alike)
 
     def ceremony(self, now: Position, secrets: Matchings) -> Iterator[tuple[int, int]]:
         seating = self.strategy.ceremony(now)
-        for beams, alike in _split(secrets, Question.of(enumerate(seating))):
+        for beams, alike in Question.of(enumerate(seating)).split(secrets):
             if beams == now.couples or now.day >= self.strategy.days:
                 yield len(alike), len(alike) * (beams == now.couples)
             else:
                 yield from self.booth(now.after_ceremony(seating, beams), alike)
-
-
-def _split(secrets: Matchings, question: Question) -> Iterator[tuple[int, Matchings]]:
-    answers = question.answers(secrets)
-    return ((answer, secrets[answers == answer]) for answer in np.unique(answers).tolist())
