@@ -61,8 +61,8 @@ def head_to_head(
     _check_size(list(field.values()))
     distinct = list(dict.fromkeys(field.values()))
     duels = _duels(distinct, games, seed, workers, progress)
-    rows = {name: duels[distinct.index(board)] for name, board in field.items()}
     at = {name: distinct.index(board) for name, board in field.items()}
+    rows = {name: duels[place] for name, place in at.items()}
     names = sorted(field, key=lambda name: -sum(float(rows[name][i]) for i in at.values()))
     shares = {a: {b: rows[a][at[b]] for b in names} for a in names}
     cycles, count = find_cycles(
